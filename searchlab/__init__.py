@@ -1,0 +1,1 @@
+"""The searchlab autograder: submission -> worker -> judge -> result -> writers."""

@@ -1,0 +1,172 @@
+"""course.toml, and where the course's trusted files are."""
+
+import difflib
+import tomllib
+from collections.abc import Sequence
+from datetime import date, datetime, time
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from searchlab.errors import UsageError
+
+PACKAGE = Path(__file__).resolve().parent
+# Never the current folder: that may be the submission.
+ROOT = PACKAGE / "course_files" if (PACKAGE / "course_files").is_dir() else PACKAGE.parent
+
+Count = Annotated[int, Meta(ge=0)]
+Size = Annotated[int, Meta(gt=0)]
+Seconds = Annotated[float, Meta(gt=0)]
+Percent = Annotated[float, Meta(ge=0, le=100)]
+T = TypeVar("T")
+
+
+class Limits(Struct, frozen=True, forbid_unknown_fields=True):
+    seconds: Seconds = 60
+    call_seconds: Seconds = 15
+    memory_mb: Annotated[int, Meta(ge=64)] = 512
+    output_kb: Size = 1024
+    file_kb: Size = 512
+    disk_mb: Size = 64
+    processes: Size = 8
+
+
+class LatePolicy(Struct, frozen=True, forbid_unknown_fields=True):
+    percent_per_day: Percent = 0
+    grace_minutes: Count = 0
+    max_percent: Percent = 100
+
+
+class Part(Struct, frozen=True, forbid_unknown_fields=True):
+    """A deliverable of its own. What it leaves unsaid is as in the whole assignment."""
+
+    checks: list[str] | None = None
+    written: list[str] | None = None
+    due: datetime | None = None
+    boards: list[str] = []
+
+
+class Assignment(Struct, frozen=True, forbid_unknown_fields=True):
+    title: str
+    module: str  # the file that the student completes
+    checks: dict[str, int]
+    hidden: dict[str, int] = {}
+    written: dict[str, int] = {}
+    support: list[str] = []  # provided files that the module needs to run
+    extras: list[str] = []  # other provided files
+    due: datetime | None = None
+    parts: dict[str, Part] = {}
+    part: str | None = None  # the one part in force, if not the whole
+
+
+class Course(Struct, frozen=True, forbid_unknown_fields=True):
+    assignments: dict[str, Assignment]
+    version: Literal[1] = 1
+    title: str = ""
+    timezone: str = "UTC"
+    limits: Limits = Limits()
+    late: LatePolicy = LatePolicy()
+
+    def choose(self, names: Sequence[str] | None, part: str | None = None) -> "Course":
+        """This course with only the named assignments, or only the given part of them."""
+        for name in names or ():
+            if name not in self.assignments:
+                raise UsageError(f"No assignment {name!r}: try {' or '.join(self.assignments)}.")
+        chosen = {name: a for name, a in self.assignments.items() if not names or name in names}
+        if part:
+            chosen = {name: replace(a, part=part) for name, a in chosen.items() if part in a.parts}
+            if not chosen:
+                raise UsageError(f"{' or '.join(names or self.assignments)} has no part {part}.")
+        return replace(self, assignments=chosen)
+
+    def points(self, name: str, kind: Literal["checks", "hidden", "written"]) -> dict[str, int]:
+        """One of an assignment's tables of points, cut down to the part in force."""
+        assignment = self.assignments[name]
+        part = assignment.parts.get(assignment.part or "", Part())
+        kept = part.written if kind == "written" else part.checks
+        rows: dict[str, int] = getattr(assignment, kind)
+        return {row: points for row, points in rows.items() if kept is None or row in kept}
+
+    def heading(self, name: str) -> str:
+        assignment = self.assignments[name]
+        return assignment.title + (f", Part {assignment.part}" if assignment.part else "")
+
+    def due(self, name: str) -> datetime | None:
+        assignment = self.assignments[name]
+        due = assignment.parts.get(assignment.part or "", Part()).due or assignment.due
+        return self.localize(due) if due else None
+
+    def localize(self, moment: datetime) -> datetime:
+        """The moment in the course's time zone, which is assumed if it has none."""
+        zone = ZoneInfo(self.timezone)
+        return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
+
+
+def load_course(path: Path | None = None) -> Course:
+    """Read course.toml. A mistake in it is reported with its key."""
+    path = path or ROOT / "course.toml"
+    try:
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        # One at a time, because msgspec's errors do not name the keys of a table.
+        for name, assignment in _convert(table.get("assignments", {}), dict, "assignments").items():
+            _check_assignment(assignment, f"assignments.{name}")
+        course = _convert(table, Course, "")
+        _check_timezone(course.timezone)
+    except ValueError as error:
+        raise UsageError(f"{path}: {error}") from None
+    return course
+
+
+def _check_assignment(table: Any, key: str) -> None:
+    _convert(table, dict, key)
+    for kind in ("checks", "hidden", "written"):
+        for row, points in _convert(table.get(kind, {}), dict, f"{key}.{kind}").items():
+            if type(points) is not int or points < 0:
+                raise ValueError(f"{key}.{kind}.{row}: points are whole numbers, not {points!r}")
+    for name, part in _convert(table.get("parts", {}), dict, f"{key}.parts").items():
+        _end_of_day(part)
+        _convert(part, Part, f"{key}.parts.{name}")
+    _end_of_day(table)
+    assignment = _convert(table, Assignment, key)
+    for name, part in assignment.parts.items():
+        _check_known(
+            part.checks, assignment.checks | assignment.hidden, f"{key}.parts.{name}.checks"
+        )
+        _check_known(part.written, assignment.written, f"{key}.parts.{name}.written")
+    _check_known([assignment.part] if assignment.part else [], assignment.parts, f"{key}.part")
+    for name in assignment.support:
+        if not (ROOT / name).exists():
+            raise ValueError(f"{key}.support: there is no {name} in {ROOT}")
+
+
+def _end_of_day(table: Any) -> None:
+    """A due date with no time means the end of that day."""
+    if isinstance(table, dict) and type(table.get("due")) is date:
+        table["due"] = datetime.combine(table["due"], time(23, 59, 59))
+
+
+def _check_known(names: list[str] | None, known: dict[str, Any], key: str) -> None:
+    for name in names or ():
+        if name not in known:
+            close = "".join(f" (is it {c!r}?)" for c in difflib.get_close_matches(name, known, 1))
+            raise ValueError(f"{key}: {name!r} is not defined{close}")
+
+
+def _check_timezone(name: str) -> None:
+    try:
+        ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise ValueError(f"timezone: {name!r} is not a name like 'America/New_York'") from None
+
+
+def _convert(value: Any, kind: type[T], key: str) -> T:
+    try:
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError as error:
+        cause, _, inner_key = str(error).partition(" - at `$")
+        where = (key + inner_key.rstrip("`")).lstrip(".") or "top level"
+        raise ValueError(f"{where}: {cause}") from None

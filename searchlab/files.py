@@ -1,0 +1,39 @@
+"""File handling that several commands share."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+Tree = dict[str, bytes]  # contents by relative path, with forward slashes
+
+
+def read_tree(root: Path, *names: str) -> Tree:
+    """The named files, and everything in the named folders, less caches and dot files."""
+    found = (path for name in names for path in [root / name, *sorted((root / name).rglob("*"))])
+    return {
+        path.relative_to(root).as_posix(): path.read_bytes()
+        for path in found
+        if path.is_file() and "__pycache__" not in path.parts and not path.name.startswith(".")
+    }
+
+
+def write_tree(root: Path, tree: Mapping[str, bytes]) -> None:
+    for name, content in tree.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(content)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Replace a file in one step, so that a kill leaves the old one or the new one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
+        draft = Path(folder, "draft")
+        draft.write_bytes(content)
+        os.replace(draft, path)
+
+
+def digest(content: bytes) -> str:
+    """A fingerprint that ignores line endings, which git changes on Windows."""
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()

@@ -1,0 +1,78 @@
+"""The result of grading one submission: what `--json` writes, and all that the writers read."""
+
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from searchlab.files import write_whole
+
+Status = Literal["passed", "failed", "skipped"]
+
+
+class Check(Struct):
+    id: str  # assignment/name
+    title: str
+    status: Status
+    score: int
+    max_score: int
+    message: str = ""
+    hidden: bool = False
+    file: str | None = None  # where in the student's code, if that is known
+    line: int | None = None
+
+
+class Question(Struct):
+    id: str
+    title: str
+    max_score: int
+    answered: bool
+
+
+class Section(Struct):
+    """The part of a result that belongs to one assignment."""
+
+    id: str
+    title: str
+    score: int
+    max_score: int
+    held_back: int  # the points of hidden checks that this copy of the grader does not have
+
+
+class Result(Struct, kw_only=True):
+    version: Literal[1] = 1
+    score: int
+    max_score: int
+    seed: int
+    sandbox: str  # "bubblewrap" or "none"
+    assignments: list[Section]
+    checks: list[Check]
+    written: list[Question] = []
+    notes: list[str] = []
+    changed_files: list[str] = []  # provided files that differ in the submission
+    errors: list[str] = []  # faults of the grader's own: if there are any, the score is no grade
+
+    def checks_of(self, section: Section) -> list[Check]:
+        return [check for check in self.checks if check.id.startswith(f"{section.id}/")]
+
+    def for_student(self) -> "Result":
+        """This result with nothing of the hidden checks but their titles and scores."""
+        checks = [
+            Check(c.id, c.title, c.status, c.score, c.max_score, hidden=True) if c.hidden else c
+            for c in self.checks
+        ]
+        return msgspec.structs.replace(self, checks=checks, seed=0)
+
+    def save(self, path: Path) -> None:
+        write_whole(path, msgspec.json.format(msgspec.json.encode(self)) + b"\n")
+
+    @classmethod
+    def load(cls, path: Path) -> "Result":
+        return msgspec.json.decode(path.read_bytes(), type=cls)
+
+
+def printable(text: str, limit: int = 4000) -> str:
+    """Text from a student, cut to length, with anything that could steer a terminal spelled out."""
+    shown = "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text[:limit])
+    return shown + ("..." if len(text) > limit else "")

@@ -1,0 +1,105 @@
+"""Puts an exception, a crash or an endless loop into words, with the student's file and line."""
+
+import re
+
+from msgspec import Struct
+
+from searchlab.course import Limits
+from searchlab.errors import Failure, Stopped
+from searchlab.submission import Submission
+
+HINTS = {
+    "SystemExit": "only the main program should exit. Return a value or raise an exception.",
+    "EOFError": "take out input() and breakpoint(), or put them under `if __name__ == '__main__':`.",
+    "RecursionError": "which case is meant to end the recursion, and is it ever reached?",
+    "TabError": "indent with spaces only. Most editors can convert tabs to spaces.",
+    "ModuleNotFoundError": "commit that module too, or use only what comes with Python.",
+}
+
+
+class Trace(Struct):
+    """Where the student's code was, and what it raised, if anything."""
+
+    frames: list[tuple[str, int, str]] = []  # file, line and function, outermost first
+    function: str = ""  # the one that the grader called
+    call: str = ""
+    context: str = ""
+    kind: str = ""
+    message: str = ""
+    column: int = 0
+    excused: bool = False
+
+    @property
+    def place(self) -> tuple[str, int] | None:
+        return self.frames[-1][:2] if self.frames else None
+
+    @property
+    def innermost(self) -> str:
+        return self.frames[-1][2] if self.frames else self.function
+
+    def subject(self) -> str:
+        """What was running, as the start of a sentence."""
+        if self.frames and not self.call:
+            return f"Running {self.frames[0][0]}"
+        what = self.call or "A call to your code"
+        return f"With {self.context}, {what[0].lower()}{what[1:]}" if self.context else what
+
+
+def explain_error(trace: Trace, submission: Submission, limits: Limits) -> Failure:
+    hint, listing = HINTS.get(trace.kind, ""), quote(trace, submission)
+    if trace.kind == "Wrong":
+        headline = trace.message
+    elif trace.kind == "NotImplementedError":
+        where = f" ({trace.place[0]}, line {trace.place[1]})" if trace.place else ""
+        headline, listing = f"{trace.innermost} is still to write{where}.", []
+    elif trace.kind == "MemoryError":
+        headline = f"{trace.subject()} used more than {limits.memory_mb} MB of memory."
+    elif trace.column:
+        headline = f"Python cannot read your file. {trace.kind}: {trace.message}"
+    else:
+        headline = f"{trace.subject()} raised {trace.kind}: {trace.message}".removesuffix(": ")
+    return Failure(
+        headline,
+        *listing,
+        hint=hint,
+        cause=f"{trace.kind} {trace.place or trace.function or trace.message}",
+        culprit=trace.innermost if trace.kind == "NotImplementedError" else trace.function,
+        place=trace.place,
+    )
+
+
+def explain_stop(what: str, trace: Trace, submission: Submission, hint: str = "") -> Stopped:
+    """For a worker that had to be stopped, or died; `what` completes a sentence about the call."""
+    listing = quote(trace, submission)
+    return Stopped(
+        f"{trace.subject()} {what}." + (" It was here:" if listing else ""),
+        *listing,
+        hint=hint,
+        cause=f"stopped in {trace.function or trace.frames[:1]}",
+        culprit=trace.function,
+        place=trace.place,
+    )
+
+
+def read_crash_log(log: str, submission: Submission) -> Trace:
+    """The student's frames in a traceback that faulthandler wrote, innermost first."""
+    frames = [
+        (name, int(line), function)
+        for path, line, function in re.findall(r'File "(.*)", line (\d{1,9}) in (.*)', log)
+        if (name := path.replace("\\", "/").rpartition("/work/")[2]) in submission.files
+    ][::-1]
+    function = frames[0][2].strip() if frames and "<module>" not in frames[0][2] else ""
+    return Trace(frames[:1] + frames[1:][-3:], function, call=function)
+
+
+def quote(trace: Trace, submission: Submission) -> list[str]:
+    """The student's own lines, as in a traceback, with a caret for a syntax error."""
+    listing = []
+    for file, number, function in dict.fromkeys(trace.frames[:4]):
+        source = submission.line(file, number)[:160]
+        inside = "" if function == "<module>" else f", in {function}"
+        listing += [f"  {file}, line {number}{inside}", f"    {source.strip()}"]
+        if trace.column:
+            indent = len(source) - len(source.lstrip())
+            listing.append("    " + " " * min(max(trace.column - 1 - indent, 0), 160) + "^")
+    return listing

@@ -1,0 +1,84 @@
+"""Measures what a worker uses: time, memory, processes and disk."""
+
+import os
+import time
+from contextlib import suppress
+
+import psutil
+
+from searchlab.course import Limits
+from searchlab.worker.process import Worker
+
+TICK = 0.1  # seconds between measurements
+MOST_FILES = 1000
+
+
+class Meter:
+    """Its clock leaves out time spent waiting for a processor, so a busy machine costs nothing.
+
+    Only Linux says reliably whether a process is waiting. Elsewhere it is the wall clock.
+    """
+
+    def __init__(self, worker: Worker, limits: Limits) -> None:
+        self.worker, self.limits = worker, limits
+        self.own_processes = len(worker.family())  # with bubblewrap's
+        self.own_bytes = self._disk_use()[0]
+        self.extra_processes = 0
+        self.excess = ""  # the limit that has been passed, in words
+        self._cpu = self._cpu_seconds(worker.family())
+        self._share = 1.0  # how much of the last tick counted
+        self._ticked_at = self._read_at = time.monotonic()
+
+    def resume(self) -> None:
+        """Leave out the time since the last reading: the worker was idle."""
+        idle = time.monotonic() - self._read_at
+        self._ticked_at += idle
+        self._read_at += idle
+
+    def read(self) -> float:
+        """The seconds to charge since the last reading."""
+        now = time.monotonic()
+        if now - self._ticked_at >= TICK:
+            self._measure(now - self._ticked_at)
+            self._ticked_at = now
+        elapsed, self._read_at = now - self._read_at, now
+        return elapsed * self._share
+
+    def _measure(self, elapsed: float) -> None:
+        family, limits = self.worker.family(), self.limits
+        memory, wants_processor = 0, self.worker.has_backlog()
+        for member in family:
+            with suppress(psutil.Error):
+                memory += member.memory_info().rss
+                wants_processor |= member.status() == psutil.STATUS_RUNNING
+        cpu = self._cpu_seconds(family)
+        used, self._cpu = cpu - self._cpu, cpu
+        self._share = min(1, max(used / elapsed, 0.05)) if psutil.LINUX and wants_processor else 1
+
+        self.extra_processes = len(family) - self.own_processes
+        size, files = self._disk_use()
+        if self.extra_processes >= limits.processes:
+            self.excess = f"ran more than {limits.processes} processes"
+        elif memory > limits.memory_mb * 2**20:
+            self.excess = f"used more than {limits.memory_mb} MB of memory"
+        elif size - self.own_bytes > limits.disk_mb * 2**20 or files > MOST_FILES:
+            self.excess = f"wrote more than {limits.disk_mb} MB or {MOST_FILES:,} files"
+
+    @staticmethod
+    def _cpu_seconds(family: list[psutil.Process]) -> float:
+        total = 0.0
+        for member in family:
+            with suppress(psutil.Error):
+                total += sum(member.cpu_times()[:4])  # its own and its finished children's
+        return total
+
+    def _disk_use(self) -> tuple[int, int]:
+        size, files, folders = 0, 0, [str(self.worker.scratch)]
+        while folders and files <= MOST_FILES:
+            with suppress(OSError), os.scandir(folders.pop()) as entries:
+                for entry in entries:
+                    files += 1
+                    size += entry.stat(follow_symlinks=False).st_size
+                    if entry.is_dir(follow_symlinks=False):
+                        folders.append(entry.path)
+        return size, files

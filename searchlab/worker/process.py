@@ -1,0 +1,167 @@
+"""One worker process: its scratch folder, its pipes, and its end."""
+
+import json
+import os
+import queue
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+import psutil
+
+from searchlab.course import Limits
+from searchlab.files import Tree, read_tree, write_tree
+from searchlab.worker import sandbox
+from searchlab.worker.diagnosis import Trace
+
+INSIDE = Path(__file__).parent / "inside"
+LONGEST_REPLY = 8 * 2**20
+
+
+class Reply(msgspec.Struct):
+    """Nothing in a reply is trusted: the student's code shares a process with what wrote it."""
+
+    kind: Literal["ready", "loading", "pulse", "items", "done", "error", "bug", "garbled", "ended"]
+    value: Any = None
+    items: list[Any] = []
+    printed: int = 0
+    trace: Trace = msgspec.field(default_factory=Trace)
+    troubles: list[Trace] = []
+    missing_files: list[Trace] = []
+
+
+class Worker:
+    def __init__(
+        self, work: Tree, probe: bytes, limits: Limits, private: list[Path], **settings: Any
+    ) -> None:
+        """Start a worker in a new folder that holds `work`, out of sight of `private` folders."""
+        self._folder = tempfile.TemporaryDirectory(prefix="searchlab-", ignore_cleanup_errors=True)
+        self.scratch = Path(self._folder.name).resolve()
+        sandbox.prepare(self.scratch)
+        write_tree(self.scratch / "work", work)
+        write_tree(self.scratch / "inside", read_tree(INSIDE, ".") | {"probe.py": probe})
+        settings |= {
+            "site_packages": sandbox.site_packages(),
+            "memory_bytes": limits.memory_mb * 2**20,
+            "disk_bytes": limits.disk_mb * 2**20,
+            "output_bytes": limits.output_kb * 2**10,
+        }
+        command = sandbox.command(self.scratch, self.scratch / "inside" / "serve.py", private)
+        self._crash_log = tempfile.TemporaryFile()  # noqa: SIM115 (stop closes it)
+        self.process = psutil.Popen(
+            [*command, json.dumps(settings)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._crash_log,
+            cwd=self.scratch / "work",
+            env=sandbox.environment(self.scratch),
+            start_new_session=True,
+            **self._other_user(),
+        )
+        # Threads do the reading and writing, so that a stuck worker cannot block the judge.
+        self._requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._replies: queue.Queue[Reply] = queue.Queue(maxsize=8)
+        self._stopped = False
+        for pipe_work in (self._write, self._read):
+            threading.Thread(target=pipe_work, daemon=True).start()
+
+    def send(self, **request: Any) -> None:
+        self._requests.put(json.dumps(request).encode() + b"\n")
+
+    def receive(self, seconds: float) -> Reply | None:
+        try:
+            return self._replies.get(timeout=seconds)
+        except queue.Empty:  # a child of a dead worker may be holding the pipe open
+            return None if self.process.poll() is None else Reply("ended")
+
+    def has_backlog(self) -> bool:
+        """Whether the worker is waiting for the judge to catch up."""
+        return self._replies.full()
+
+    def family(self) -> list[psutil.Process]:
+        """The worker and its descendants."""
+        with suppress(psutil.Error):
+            return [self.process, *self.process.children(recursive=True)]
+        return []
+
+    def last_words(self) -> str:
+        """Abort the worker if it still runs, and return the traceback that Python leaves."""
+        if sys.platform != "win32":
+            for member in self.family():
+                with suppress(psutil.Error):
+                    if member.name() != "bwrap":
+                        member.send_signal(signal.SIGABRT)
+            with suppress(psutil.Error):
+                self.process.wait(timeout=1)
+        self._crash_log.seek(0)
+        return self._crash_log.read(2**16).decode("utf-8", "replace")
+
+    def stop(self) -> None:
+        """End the worker and everything that it started, and remove its folder."""
+        self._stopped = True
+        for _ in range(10):  # they may be starting more as they go
+            living = [member for member in {*self.family(), *self._strays()} if _alive(member)]
+            for member in living:
+                with suppress(psutil.Error):
+                    member.kill()
+            if not living:
+                break
+            with suppress(psutil.Error):
+                self.process.wait(timeout=1)
+        self.process.poll()
+        self._requests.put(b"")
+        with suppress(queue.Empty):
+            while True:  # unblock the reader
+                self._replies.get_nowait()
+        self._crash_log.close()
+        with suppress(RecursionError):  # folders nested without end
+            self._folder.cleanup()
+
+    def _strays(self) -> list[psutil.Process]:
+        """Descendants whose parents are gone. In bubblewrap there are none: they die with it."""
+        if sandbox.kind() != "none":
+            return []
+        return [
+            process
+            for process in psutil.process_iter(["environ"])
+            if (process.info["environ"] or {}).get(sandbox.MARK) == str(self.scratch)
+        ]
+
+    def _other_user(self) -> dict[str, Any]:
+        """For a grader that runs as root with no sandbox, as on Gradescope."""
+        user = os.environ.get("SEARCHLAB_WORKER_USER")
+        if sys.platform == "win32" or not user or os.geteuid() != 0 or sandbox.kind() != "none":
+            return {}
+        import pwd
+
+        for path in [self.scratch, *self.scratch.rglob("*")]:
+            shutil.chown(path, user)
+        return {"user": user, "group": pwd.getpwnam(user).pw_gid, "extra_groups": []}
+
+    def _write(self) -> None:
+        with suppress(OSError), self.process.stdin as pipe:
+            while request := self._requests.get():
+                pipe.write(request)
+                pipe.flush()
+
+    def _read(self) -> None:
+        with self.process.stdout as pipe:
+            while not self._stopped and (line := pipe.readline(LONGEST_REPLY)):
+                try:
+                    self._replies.put(msgspec.convert(json.loads(line), Reply))
+                except (ValueError, RecursionError, msgspec.ValidationError):
+                    self._replies.put(Reply("garbled"))
+        self._replies.put(Reply("ended"))
+
+
+def _alive(process: psutil.Process) -> bool:
+    with suppress(psutil.Error):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False

@@ -1,0 +1,222 @@
+"""A student's code as the checks see it: ask a probe a question, get plain data back."""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar, get_args
+
+import msgspec
+
+from searchlab.course import ROOT, Course
+from searchlab.errors import Failure, Fault, GraderError, Stopped
+from searchlab.files import read_tree
+from searchlab.submission import Submission
+from searchlab.worker.diagnosis import Trace, explain_error, explain_stop, quote, read_crash_log
+from searchlab.worker.meter import TICK, Meter
+from searchlab.worker.process import Reply, Worker
+
+T = TypeVar("T")
+STUDENTS_SHARE = 0.85  # of the time limit; the rest is for the grader's own work
+MOST_SKIPPED_LINES = 3
+START_SECONDS = 60
+
+
+class Student:
+    """Starts a worker when one is needed, and another whenever that one dies."""
+
+    def __init__(self, course: Course, name: str, submission: Submission) -> None:
+        self.assignment, self.limits = course.assignments[name], course.limits
+        self.submission = submission
+        self.seconds_used = 0.0
+        self.notes: list[str] = list(submission.notes)
+        self.passed: set[str] = set()  # the names of the checks passed so far
+        self.memo: dict[Any, Any] = {}  # for checks.once
+        self._probe = (ROOT / "tests" / name / "probe.py").read_bytes()
+        self._running: tuple[Worker, Meter] | None = None
+        self._loaded: Reply | None = None
+        self._unloadable: Fault | None = None if submission.files else submission.fault
+        self._fatal_lines: dict[int, Stopped] = {}  # top-level statements that end a worker
+        self._loading_line = 0
+        self._hung_in: set[str] = set()
+
+    def call(self, probe: Callable[..., T], *args: Any) -> T:
+        """Run a function of the assignment's probe.py in the worker, and return its answer."""
+        self._start()
+        *_, done = self._converse(probe.__name__, args, math.inf, 0)
+        answer: T = self._validate(done.value, probe.__annotations__["return"])
+        return answer
+
+    def stream(
+        self, probe: Callable[..., Iterator[T]], *args: Any, share: float, at_least: int = 1
+    ) -> Iterator[T]:
+        """The items of a probe that yields. It ends early once it has had its share of the time."""
+        self._start()
+        (kind,) = get_args(probe.__annotations__["return"])
+        count = 0
+        for reply in self._converse(probe.__name__, args, self.allowance(share), at_least):
+            count += len(reply.items)
+            yield from self._validate(reply.items, list[kind])  # type: ignore[valid-type]
+        if not count:
+            raise Failure("Your code gave no answers at all.")
+
+    def allowance(self, share: float) -> float:
+        """That share of the time limit in seconds, or less if time is running short."""
+        return min(share * self.limits.seconds, self._seconds_left() / 3)
+
+    def loads_cleanly(self, may_miss_files: bool = False) -> None:
+        """Raise the first thing that went wrong in finding or importing the student's module."""
+        self._start()
+        assert self._loaded
+        if fault := self.submission.fault or next(iter(self._fatal_lines.values()), None):
+            raise fault
+        for trace in self._loaded.missing_files:
+            lines = f"Your code opens {trace.message!r}, which is not there.", *self._quote(trace)
+            if not may_miss_files:
+                hint = "name provided files alone, with no folder from your own computer."
+                raise Failure(*lines, hint=hint, place=trace.place)
+            self.note("\n".join([*lines, "That costs nothing: your functions were still tested."]))
+        for trace in self._loaded.troubles:
+            if not trace.excused:
+                raise explain_error(trace, self.submission, self.limits)
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def close(self) -> None:
+        if self._running:
+            worker, meter = self._running
+            self._running = None
+            if len(worker.family()) > meter.own_processes:
+                self.note(f"{self.assignment.module} left a process running, which was ended.")
+            worker.stop()
+
+    def _start(self) -> None:
+        while not self._running:
+            if self._unloadable:
+                raise self._unloadable
+            self._check_time()
+            self._launch()
+            try:
+                *_, self._loaded = self._converse("load", (), math.inf, 0)
+            except Fault as fault:
+                self.close()
+                retry = self._loading_line and len(self._fatal_lines) < MOST_SKIPPED_LINES
+                if isinstance(fault, Stopped) and retry:
+                    self._fatal_lines[self._loading_line] = fault
+                else:
+                    self._unloadable = fault
+            self._loading_line = 0
+
+    def _launch(self) -> None:
+        files, folder = self.submission.files, self.submission.folder.resolve()
+        worker = Worker(
+            files | read_tree(ROOT, *self.assignment.support),
+            self._probe,
+            self.limits,
+            private=[folder, folder.parent],
+            files=list(files),
+            skipped_lines=list(self._fatal_lines),
+        )
+        reply = worker.receive(START_SECONDS)
+        if not reply or reply.kind != "ready":  # no line of the student's has run yet
+            log = worker.last_words()
+            worker.stop()
+            raise GraderError(f"The worker did not start.\n{log}")
+        self._running = worker, Meter(worker, self.limits)
+
+    def _converse(
+        self, probe: str, args: tuple[Any, ...], allowance: float, at_least: int
+    ) -> Iterator[Reply]:
+        """Send a request, and yield its batches of items and its last reply."""
+        assert self._running
+        worker, meter = self._running
+        self._check_time()
+        worker.send(probe=probe, args=args, seconds=self._patience(Trace()))
+        meter.resume()
+        where, spent, stalled, finished = Trace(), 0.0, 0.0, False
+        try:
+            while not finished:
+                reply = worker.receive(TICK) or Reply("pulse", False, trace=where)
+                seconds = meter.read()
+                self.seconds_used += seconds
+                spent += seconds
+                stalled += seconds
+                finished = reply.kind in ("done", "error", "bug")
+                self._handle(reply)
+                if reply.kind in ("items", "loading") or (reply.kind == "pulse" and reply.value):
+                    stalled, where = 0.0, Trace()
+                    at_least -= len(reply.items)
+                    if spent > allowance and at_least <= 0:  # never while it may be stuck
+                        worker.send()
+                        allowance = math.inf
+                if reply.kind == "pulse":
+                    where = reply.trace
+                if not finished:
+                    self._enforce_limits(reply, where, stalled)
+                if reply.kind in ("items", "done"):
+                    yield reply
+        finally:
+            if not finished:
+                self.close()
+
+    def _handle(self, reply: Reply) -> None:
+        if reply.kind == "loading" and isinstance(reply.value, int):
+            self._loading_line = reply.value
+        elif reply.kind == "bug":
+            raise GraderError(f"A probe failed.\n{reply.value}")
+        elif reply.kind == "error":
+            if reply.trace.kind == "MemoryError":
+                self.close()  # it may still be full
+            raise explain_error(reply.trace, self.submission, self.limits)
+        elif reply.printed > self.limits.output_kb * 1024:
+            self.note(
+                f"{self.assignment.module} printed more than {self.limits.output_kb:,} KB at once. "
+                "That was thrown away, but it slows your code: take out any debugging prints."
+            )
+
+    def _enforce_limits(self, reply: Reply, where: Trace, stalled: float) -> None:
+        assert self._running
+        worker, meter = self._running
+        hint = ""
+        if reply.kind == "ended":
+            what, hint = "ended Python itself", "look for os._exit, or for a crash in C code."
+        elif reply.kind == "garbled":
+            what = "wrote into the grader's own pipe"
+        elif meter.excess:
+            what = meter.excess
+        elif stalled > self._patience(where):
+            what = f"was stopped after {self._patience(where):g} s"
+            hint = "look for a loop that never ends, or for far more work than is needed."
+            self._hung_in.add(where.innermost)
+        elif self._seconds_left() <= 0:
+            what = f"was still running when the assignment's {self.limits.seconds:g} s ran out"
+        else:
+            return
+        crash = read_crash_log(worker.last_words(), self.submission)
+        trace = where if where.frames and reply.kind != "ended" else crash
+        if not trace.frames and self._loading_line:
+            trace = Trace([(self.assignment.module, self._loading_line, "<module>")])
+        raise explain_stop(what, trace, self.submission, hint)
+
+    def _patience(self, where: Trace) -> float:
+        """How long one call may take. After a hang it is less, to leave time for other checks."""
+        divisor = 15 if where.frames and where.innermost in self._hung_in else 5
+        return round(self.limits.call_seconds / (divisor if self._hung_in else 1), 2)
+
+    def _seconds_left(self) -> float:
+        return self.limits.seconds * STUDENTS_SHARE - self.seconds_used
+
+    def _check_time(self) -> None:
+        if self._seconds_left() <= 0:
+            limit = f"{self.limits.seconds:g} s"
+            raise Stopped(f"Earlier checks used up the assignment's {limit}.", cause="out of time")
+
+    def _quote(self, trace: Trace) -> list[str]:
+        return quote(trace, self.submission)
+
+    @staticmethod
+    def _validate(value: Any, kind: Any) -> Any:
+        try:
+            return msgspec.convert(value, kind)
+        except msgspec.ValidationError as error:
+            raise Failure(f"Your code's answer has the wrong form: {error}.") from None

@@ -1,0 +1,79 @@
+"""The result as plain text: a score table, and an explanation of each failure."""
+
+import textwrap
+
+from searchlab.result import Check, Result, Section
+
+LABELS = {"passed": "ok", "failed": "FAIL", "skipped": "skip"}
+MARGIN = " " * 6
+
+
+def render(result: Result) -> str:
+    return f"{table(result)}\n\n{details(result)}".rstrip() + "\n"
+
+
+def table(result: Result) -> str:
+    """One line for each check, and the totals."""
+    lines = []
+    for section in result.assignments:
+        lines.append(f"{section.title}: {section.score}/{section.max_score}")
+        for check in result.checks_of(section):
+            why = f"  [{check.message}]" if check.status == "skipped" and check.message else ""
+            if check.max_score:
+                lines.append(f"  {row(check)}{why}")
+        lines += [f"  {line}" for line in still_to_come(result, section)] + [""]
+    return "\n".join([*lines, total(result)])
+
+
+def total(result: Result) -> str:
+    if result.errors:
+        return "NOT GRADED: the grader itself failed. This is no score; tell your instructor."
+    return f"Automatic score: {result.score}/{result.max_score}"
+
+
+def still_to_come(result: Result, section: Section) -> list[str]:
+    """The assignment's points that this run could not give."""
+    lines = []
+    if section.held_back:
+        lines.append(f"Hidden checks, run by your instructor: {section.held_back} more points.")
+    if written := [q for q in result.written if q.id.startswith(f"{section.id}/")]:
+        points = sum(question.max_score for question in written)
+        blank = ", ".join(q.id.partition("/")[2] for q in written if not q.answered)
+        state = f"Unanswered in questions.md: {blank}." if blank else "All are answered."
+        lines.append(f"Written questions, marked by a person: {points} more points. {state}")
+    return lines
+
+
+def details(result: Result) -> str:
+    """Each failure in full, then the advice and notes, then what to do first."""
+    failed = [check for check in result.checks if check.status == "failed"]
+    remarks = [check for check in result.checks if check.status == "passed" and check.message]
+    blocks = [f"GRADER ERROR\n{indent(error)}" for error in result.errors]
+    blocks += [f"{row(check)}\n{indent(check.message)}".rstrip() for check in failed]
+    advice = [f"Note  {check.title}\n{indent(check.message)}" for check in remarks]
+    advice += [f"Note  {indent(note).lstrip()}" for note in notes(result)]
+    if advice:
+        blocks.append("\n".join(advice))
+    if first := next((check for check in failed if not check.hidden), None):
+        blocks.append(
+            f'Start with "{first.title}".\n'
+            f"To run that check alone: searchlab grade --check {first.id}"
+        )
+    return "\n\n".join(blocks)
+
+
+def notes(result: Result) -> list[str]:
+    changed = (
+        f"You changed provided files: {', '.join(result.changed_files)}.\n"
+        "Your grade comes from a run with the originals."
+    )
+    return result.notes + ([changed] if result.changed_files else [])
+
+
+def row(check: Check) -> str:
+    hidden = " [hidden]" if check.hidden else ""
+    return f"{LABELS[check.status]:4} {check.score:2}/{check.max_score}  {check.title}{hidden}"
+
+
+def indent(message: str) -> str:
+    return textwrap.indent(message, MARGIN)

@@ -1,0 +1,130 @@
+"""What can be wrong with a report. Each function raises a Failure if its own part is.
+
+All but `words` judge the report against the words that it lists, so that a solver which loses
+a word still earns the points for its report.
+"""
+
+import itertools
+import re
+
+from searchlab.errors import Failure
+from searchlab.judge.checks import some
+
+from . import oracle
+from .report import NUMBER, Report, Token
+
+
+def words(report: Report, hint: str = "") -> None:
+    expected = oracle.words_on(report.game)
+    missing, extra = _shown(expected - report.listed), _shown(report.listed - expected)
+    if missing or extra:
+        raise Failure(
+            f"Not in your report: {missing}." if missing else "",
+            f"In your report, but not to be found with this dictionary: {extra}." if extra else "",
+            hint=hint
+            or (
+                "a word is in the dictionary, and its tiles touch and are each used once."
+                if extra
+                else "trace the first missing word by hand, and see where your search turns back."
+            ),
+        )
+
+
+def groups(report: Report) -> None:
+    if report.groups is None:
+        last = set(report.alphabetical or ())
+        left_out = report.listed - {word.text for word in report.words if word not in last}
+        raise Failure(
+            "Looked for every word once, with the words of each length together, and in vain.",
+            f"Not in any group: {_shown(left_out - report.style.labels)}."
+            if last and left_out
+            else "",
+            hint="print a group for each length that has words, however long they are.",
+        )
+    found = report.groups
+    if not found:
+        return
+    first, last_word = found[0][0], found[-1][-1]
+    between = [report.text[a[-1].end : b[0].start] for a, b in itertools.pairwise(found)]
+    before = [report.text[: first.start].rstrip().rpartition("\n")[2], *between]
+    after = [*between, report.text[last_word.end :].partition("\n")[0]]
+    if not all(re.search(r"[\n\d\])]", gap) for gap in between):
+        raise Failure("The groups run together.", hint="give each length a line of its own.")
+    if _mislabeled(found, before) and _mislabeled(found, after, or_bare=False):
+        word = _mislabeled(found, before)[0].text
+        raise Failure(
+            f"{word.upper()} has {len(word)} letters, but its group's label says otherwise."
+        )
+
+
+def total(report: Report) -> None:
+    says_none = not report.listed and re.search(r"\b(no|none|nothing|zero)\b", report.text)
+    if not report.totals and not says_none:
+        raise Failure(
+            f"Looked for the number of words found, {len(report.listed)}, and it is not there.",
+            hint="count each different word once, short ones too.",
+        )
+
+
+def alphabetical(report: Report) -> None:
+    if report.alphabetical is None:
+        wanted = sorted(word.upper() for word in report.listed)
+        raise Failure(
+            "Looked for one list of all the words in alphabetical order, and in vain.",
+            f"It should run: {some(wanted)}.",
+            hint="a set has no order, and sorted(words) leaves words itself as it was.",
+        )
+
+
+def score(report: Report) -> None:
+    expected = oracle.score(report.listed)
+    if report.scores and expected not in [number.value for number in report.scores]:
+        raise Failure(
+            f"These words score {expected}, but your report says: {report.scores[-1].line.strip()[:80]}",
+            hint="by length, 3 or 4 letters score 1; 5 score 2; 6, 3; 7, 5; and 8 or more, 11.",
+        )
+
+
+def order(report: Report) -> None:
+    """A part that is missing altogether is for its own check to report, except the board."""
+    if not report.board:
+        raise Failure("Looked for the board, row by row, and it is not there.")
+    grouped = [word for group in report.groups or () for word in group]
+    if (lengths := [len(word.text) for word in grouped]) != sorted(lengths):
+        raise Failure("The groups should go from the shortest words to the longest.")
+    effort = {"the number of moves": report.move_counts, "the time": report.times}
+    stages = [
+        {"the board": [Token("", *report.board.span(), "")]},
+        effort,
+        {"the groups by length": grouped[:1]},
+        {"the number of words": report.totals},
+        {"the alphabetical list": (report.alphabetical or [])[:1]},
+    ]
+    reached, previous = -1, ""
+    for stage in stages:
+        starts = []
+        for part, candidates in stage.items():
+            later = [token.start for token in candidates if token.start > reached]
+            if candidates and not later:
+                raise Failure(
+                    f"{part.capitalize()} should come after {previous}.",
+                    hint="the order is: board; moves and time; groups; count; alphabetical list.",
+                )
+            starts += [(start, part) for start in later[:1]]
+        reached, previous = max(starts, default=(reached, previous))
+
+
+def _mislabeled(found: list[list[Token]], gaps: list[str], or_bare: bool = True) -> list[Token]:
+    """A word from each group whose label has numbers, but neither its length nor its size."""
+    wrong = []
+    for group, gap in zip(found, gaps):
+        numbers = set(NUMBER.findall(gap))
+        is_bare = or_bare and numbers <= {str(len(group))}
+        if str(len(group[0].text)) not in numbers and not is_bare:
+            wrong.append(group[0])
+    return wrong
+
+
+def _shown(found: set[str] | frozenset[str]) -> str:
+    ordered = sorted(found, key=lambda word: (len(word), word))
+    return some(word[:30].upper() for word in ordered) if found else ""

@@ -1,0 +1,100 @@
+"""The boards and dictionaries that the Boggle checks play on."""
+
+import random
+import string
+
+from hypothesis import strategies as st
+
+from . import oracle
+from .oracle import Game, Position
+
+
+def game(board: str, words: str) -> Game:
+    return Game(board, tuple(sorted(words.split())))
+
+
+# No label in any language is spelled with these letters, so whatever else is printed is a label.
+NONSENSE = game(
+    "MXK/VJW/BFG",
+    "mx xk mxk vjw bfg mxkw vjwg mxkwj mxkwjv mxkwjvb mxkwjvbf mxkwjvbfg kxm gfbv mkg",
+)
+
+# No letter is on these boards twice, so each word has just one path.
+EVERY_LENGTH = game(
+    "REL/ITA/ONS",
+    "el ti ale tie ion tea real tire tale later alter retina elation relation elations relations"
+    " rat star tree",
+)
+LONG_WORDS = game(
+    "UNCO/IRYP/GHTA/SELB",
+    "tab copy able right alright copyright rightable copyrighte uncopyright"
+    " copyrightable uncopyrightable",
+)
+
+TWO_PATHS = game("OT/WO", "ow tow wot twt")  # either O will do for all three words
+NO_WORDS = game("VV/VV", "cat dog")
+DEAD_ENDS = [game("EN/JO", "en jeon"), game("CAR/STX/XXX", "car stac")]
+LETTER_Q = game("QU/IT", "qi quit ti quuit qui")
+ONE_TILE = game("O", "o oo ox")
+FRENCH = game("ÉT/ÉS", "été étés ès et thé té")
+JOPY = "JOPY/CMPV/XFEG/PGVU"
+SAMPLE = Game("YWAB/YXID/QMDJ/PLNA")
+REFERENCE_BOARDS = ["EN/JO", "ZLB/QMU/RFQ", "SAWW/RJFG/KDFB/QRSP", JOPY, "ARES/STAP/ENIL/DRES"]
+
+LETTERS = "ABCDEFGHIJKLMNOPRSTUVWXYZ"  # Q has a check of its own
+COMMON_LETTERS = "AAAEEEEIIOOURRSSTTLLNNDDCMPBGH"
+
+
+def with_twl06(board: str) -> Game:
+    """The same answers as with all of twl06.txt, at a fraction of the loading time."""
+    return Game(board, oracle.spelled_with("".join(sorted(set(board) - {"/"}))))
+
+
+def random_board(rng: random.Random, size: int, letters: str = string.ascii_uppercase) -> str:
+    return "/".join("".join(rng.choices(letters, k=size)) for _ in range(size))
+
+
+def with_real_words(rng: random.Random, board: str) -> Game:
+    """The board's words from twl06.txt, among a few hundred that are not on it."""
+    full = with_twl06(board)
+    decoys = rng.sample(full.dictionary or (), min(300, len(full.dictionary or ())))
+    return Game(board, tuple(sorted({*oracle.words_on(full), *decoys})))
+
+
+def around_the_edge(size: int) -> Game:
+    """Words along the last row and column, and others that would have to wrap around."""
+    rows = ["".join(LETTERS[(r * size + c) * 7 % 25] for c in range(size)) for r in range(size)]
+    bottom, right = rows[-1], "".join(row[-1] for row in rows)
+    words = [rows[0][:2], bottom[-3:], right[-3:], bottom[-1] + bottom[0], right[-1] + right[0]]
+    return game("/".join(rows), " ".join({word.lower() for word in words}))
+
+
+@st.composite
+def boards(draw: st.DrawFn, smallest: int = 1, largest: int = 5) -> str:
+    size = draw(st.integers(smallest, largest))
+    tiles = st.sampled_from(draw(st.sampled_from([LETTERS, LETTERS[:4]])))  # few make repeats
+    return "/".join("".join(draw(tiles) for _ in range(size)) for _ in range(size))
+
+
+@st.composite
+def paths(draw: st.DrawFn, size: int, shortest: int = 1) -> list[Position]:
+    path = [(draw(st.integers(0, size - 1)), draw(st.integers(0, size - 1)))]
+    for _ in range(draw(st.integers(shortest, size * size)) - 1):
+        if free := sorted(oracle.touching(path[-1], size) - set(path)):
+            path.append(draw(st.sampled_from(free)))
+    return path
+
+
+def spell(board: str, path: list[Position]) -> str:
+    return "".join(board.split("/")[r][c] for r, c in path).lower()
+
+
+@st.composite
+def games(draw: st.DrawFn) -> Game:
+    """A small board, at least one word on it, and near misses that jump or use a tile twice."""
+    board = draw(boards(2, 3))
+    on_it = paths(board.count("/") + 1, shortest=2).map(lambda path: spell(board, path))
+    letters = st.sampled_from(board.replace("/", "").lower())
+    near_misses = st.lists(letters, min_size=2, max_size=4).map("".join)
+    words = draw(st.lists(on_it, min_size=1, max_size=6)) + draw(st.lists(near_misses, max_size=6))
+    return Game(board, tuple(sorted(set(words))))

@@ -1,0 +1,165 @@
+"""Reads a Boggle report by its content, whatever its labels, spacing and separators."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from . import oracle, probe
+from .oracle import Game
+
+LETTERS = re.compile(r"[^\W\d_]+")
+NUMBER = re.compile(r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:e[-+]?\d+)?")
+NOISE = re.compile(
+    rf"\x1b\[[\d;]*m|{probe.BOARD_FILE}|{probe.DICTIONARY}|{probe.OTHER_DICTIONARY}|\r"
+)
+SCORE = re.compile(r"\b(scor|points?\b|pts\b)")
+# Labels that a report may use only now and then. Its regular ones are learned from a trial run.
+OCCASIONAL_LABELS = frozenset(
+    """no none nothing not any empty set list word words letter letters point points move moves
+    found there is are was were on off of in the with ms sec second seconds
+    one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen""".split()  # noqa: SIM905
+)
+
+
+class Token(NamedTuple):
+    text: str
+    start: int
+    end: int
+    line: str
+
+    @property
+    def value(self) -> float:
+        return float(self.text.replace(",", ""))
+
+
+def board_pattern(game: Game, in_rows: bool = False) -> re.Pattern[str]:
+    """The board's letters in order with no others between; with in_rows, a row at a time."""
+    gap = r"[\W\d_]{0,200}"
+    across = r"(?:[^\w\n]|[\d_]){0,20}" if in_rows else gap
+    down = rf"(?=[\W\d_]{{0,200}}?[\n\])]){gap}" if in_rows else gap
+    letters = down.join(across.join(row) for row in game.board.lower().split("/"))
+    return re.compile(rf"(?<![^\W\d_]){letters}(?![^\W\d_])")
+
+
+def tidy(printed: str) -> str:
+    return NOISE.sub("", printed).lower()
+
+
+class Style(NamedTuple):
+    """How one student's reports are worded."""
+
+    labels: frozenset[str] = OCCASIONAL_LABELS
+    times_board_is_shown: int = 1
+
+    @classmethod
+    def learn(cls, printed: str, nonsense: Game) -> "Style":
+        text, shown = board_pattern(nonsense).subn(" ", tidy(printed))
+        tiles = set(nonsense.board.lower())
+        labels = {token for token in LETTERS.findall(text) if not set(token) <= tiles}
+        return cls(OCCASIONAL_LABELS | labels, shown)
+
+
+class Report:
+    """A word that is also a label, such as ON, cannot be told from it, and is taken as right."""
+
+    def __init__(self, printed: str, game: Game, style: Style) -> None:
+        self.printed, self.game, self.style = printed, game, style
+        self.text = tidy(printed)
+        self.board = board_pattern(game, in_rows=True).search(self.text)
+        if shown := style.times_board_is_shown:
+            self.text = board_pattern(game).sub(lambda m: " " * len(m[0]), self.text, shown)
+        self.words = list(self._words())
+        self.numbers = [token for line in self._tokens(NUMBER) for token in line]
+        self.listed = {word.text for word in self.words} | (oracle.words_on(game) & style.labels)
+
+    @cached_property
+    def alphabetical(self) -> list[Token] | None:
+        """The last stretch that holds every word once, in order. Accents may sort either way."""
+        texts = [word.text for word in self.words]
+        for key in (str, str.upper, _without_accents):
+            wanted = sorted(sorted(set(texts)), key=key)
+            for i in reversed(range(len(texts) - len(wanted) + 1)):
+                if texts[i : i + 1] == wanted[:1] and texts[i : i + len(wanted)] == wanted:
+                    return self.words[i : i + len(wanted)]
+        return None
+
+    @cached_property
+    def groups(self) -> list[list[Token]] | None:
+        """Another stretch that holds every word once, with the words of each length together."""
+        count, taken = len({word.text for word in self.words}), set(self.alphabetical or ())
+        rest = [word for word in self.words if word not in taken]
+        for i in reversed(range(min(len(rest) - count + 1, 2000))):
+            if (groups := _by_length(rest[i : i + count])) is not None:
+                return groups
+        return None
+
+    @cached_property
+    def totals(self) -> list[Token]:
+        """The numbers that equal the count of words."""
+        counts = [n for n in self.numbers if "." not in n.text and n.value == len(self.listed)]
+        return [n for n in counts if not SCORE.search(n.line) or "word" in n.line]
+
+    @cached_property
+    def move_counts(self) -> list[Token]:
+        """The numbers that could be the count of moves: whole, and above the count of words."""
+        whole = [n for n in self.numbers if n.text.replace(",", "").isdecimal()]
+        return [n for n in whole if n.value > len(self.listed) and n not in self.scores]
+
+    @cached_property
+    def times(self) -> list[Token]:
+        """The numbers that could be the time: with a fraction, or with a unit."""
+
+        def is_time(n: Token) -> bool:
+            before, after = self.text[max(n.start - 30, 0) : n.start], self.text[n.end :]
+            labeled = re.search(r"(time|elapsed|took|sec)[^\d\n]*$", before)
+            unit = re.match(r" ?([mnuµ]?s\b|(milli|micro|nano)?sec)", after[:12])
+            plausible = n.value < 1e9 and not before.endswith(" -")
+            return plausible and bool(re.search("[.e]", n.text) or labeled or unit)
+
+        return list(filter(is_time, self.numbers))
+
+    @cached_property
+    def scores(self) -> list[Token]:
+        """The numbers on lines about the score, other than a group's or a word's own points."""
+        word_lines = {word.line for word in self.words}
+        found = []
+        for n in self.numbers:
+            before = self.text[max(n.start - 40, 0) : n.start]
+            about = n.line if LETTERS.search(n.line) else before.rstrip().rpartition("\n")[2]
+            partial = n.line in word_lines or re.search(r"letter|length|each|\bper\b", about)
+            if SCORE.search(about) and not partial:
+                found.append(n)
+        return found
+
+    def _words(self) -> Iterator[Token]:
+        """A line lists words if, labels aside, at least half of it uses the board's letters."""
+        tiles = set(self.game.board.lower().replace("q", "qu"))
+        dictionary = self.game.dictionary or ()
+        for line in self._tokens(LETTERS):
+            tokens = [t for t in line if t.text not in self.style.labels]
+            tokens = [t for t in tokens if len(t.text) > 1 or t.text in dictionary]
+            if 2 * sum(set(t.text) <= tiles for t in tokens) >= len(tokens):
+                yield from tokens
+
+    def _tokens(self, pattern: re.Pattern[str]) -> Iterator[list[Token]]:
+        for line in re.finditer(".+", self.text):
+            text = line[0][:300]
+            yield [Token(m[0], *m.span(), text) for m in pattern.finditer(self.text, *line.span())]
+
+
+def _by_length(words: list[Token]) -> list[list[Token]] | None:
+    """The words in groups, or None if a word or a length comes round again."""
+    groups: dict[int, dict[str, Token]] = {}
+    for word in words:
+        group = groups.setdefault(len(word.text), {})
+        if word.text in group or len(word.text) != next(reversed(groups)):
+            return None
+        group[word.text] = word
+    return [list(group.values()) for group in groups.values()]
+
+
+def _without_accents(word: str) -> bytes:
+    return unicodedata.normalize("NFD", word).encode("ascii", "ignore")

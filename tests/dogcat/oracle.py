@@ -1,0 +1,133 @@
+"""The true answers for DOGCAT, by matrix arithmetic and SciPy's Dijkstra on the whole graph.
+
+Reading this will not help with dc.py: it works on all words at once, and has no heuristic.
+"""
+
+import gzip
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searchlab.course import ROOT
+from searchlab.errors import GraderError
+from searchlab.judge.checks import shared
+
+COSTS = ("steps", "scrabble", "frequency")
+TOLERANCE = 1e-4  # far above float rounding, and far below any real difference in cost
+#                   a  b  c  d  e  f  g  h  i  j  k  l  m  n  o  p  q   r  s  t  u  v  w  x  y  z
+PRICES = np.array([1, 3, 3, 2, 1, 4, 2, 4, 1, 6, 5, 1, 3, 1, 1, 3, 10, 1, 1, 1, 1, 4, 4, 6, 4, 10])
+
+Numbers = NDArray[np.float64]
+
+
+@cache
+def rarities() -> dict[str, float]:
+    """The word file that is in place, most common word first."""
+    table = {}
+    try:
+        text = gzip.decompress((ROOT / "words34.txt.gz").read_bytes()).decode("utf-8-sig")
+        for row in filter(str.strip, text.lower().splitlines()):
+            fields = row.split()
+            if len(fields) != 2 or not (fields[0].isascii() and fields[0].isalpha()):
+                raise ValueError(f"{row!r} is not a word of letters a-z and its rarity")
+            table[fields[0]] = float(fields[1])
+    except (OSError, EOFError, ValueError) as error:
+        raise GraderError(f"words34.txt.gz cannot be read: {error}") from None
+    return dict(sorted(table.items(), key=lambda item: item[1]))
+
+
+class Graph:
+    """The words of one length, and the steps between them."""
+
+    def __init__(self, length: int) -> None:
+        self.words = [word for word in rarities() if len(word) == length]
+        self.index = {word: i for i, word in enumerate(self.words)}
+        self.source, self.target = np.frombuffer(_steps(length), np.int32).reshape(2, -1)
+        self.letters = _letters(self.words)
+        changed = self.letters[self.source] != self.letters[self.target]
+        self.price = {
+            "steps": np.ones(len(self.source)),
+            "scrabble": PRICES[self.letters[self.target][changed]].astype(float),
+            "frequency": np.array([rarities()[word] for word in self.words])[self.target] + 1,
+        }
+
+
+@cache
+def graph(length: int) -> Graph:
+    return Graph(length)
+
+
+def graphs() -> list[Graph]:
+    return [graph(length) for length in sorted(set(map(len, rarities())))]
+
+
+@cache
+def step_prices(cost: str) -> dict[str, dict[str, float]]:
+    """For each word, the price of the step to each of its neighbors."""
+    prices: dict[str, dict[str, float]] = {word: {} for word in rarities()}
+    for g in graphs():
+        for source, target, price in zip(
+            g.source.tolist(), g.target.tolist(), g.price[cost].tolist()
+        ):
+            prices[g.words[source]][g.words[target]] = price
+    return prices
+
+
+def neighbors(word: str) -> list[str]:
+    return list(step_prices("steps")[word])
+
+
+def true_costs(goal: str, cost: str) -> Numbers:
+    """The least cost to the goal from each word of its graph; inf where there is no ladder."""
+    return np.frombuffer(_dijkstra(goal, cost))
+
+
+def true_cost(start: str, goal: str, cost: str) -> float:
+    return float(true_costs(goal, cost)[graph(len(goal)).index[start]])
+
+
+def best_ladder(start: str, goal: str, cost: str) -> list[str]:
+    """A cheapest ladder, read off the true costs. There must be one."""
+    remaining = dict(zip(graph(len(goal)).words, true_costs(goal, cost)))
+    ladder = [start]
+    while ladder[-1] != goal:
+        prices = step_prices(cost)[ladder[-1]]
+        ladder.append(min((prices[word] + remaining[word], word) for word in prices)[1])
+    return ladder
+
+
+def _letters(words: list[str]) -> NDArray[np.uint8]:
+    return np.frombuffer("".join(words).encode(), np.uint8).reshape(len(words), -1) - ord("a")
+
+
+@shared
+def _steps(length: int) -> bytes:
+    """Two rows of word numbers: the pairs that differ in exactly one place."""
+    letters = _letters([word for word in rarities() if len(word) == length])
+    pairs = []
+    for first in range(0, len(letters), 256):  # in blocks, to keep the matrix small
+        block = letters[first : first + 256]
+        differences = np.zeros((len(block), len(letters)), np.uint8)
+        for column in range(length):
+            differences += block[:, column, None] != letters[:, column]
+        rows, columns = np.nonzero(differences == 1)
+        pairs.append([rows + first, columns])
+    return np.hstack(pairs).astype(np.int32).tobytes()
+
+
+@cache
+def _reversed_matrix(length: int, cost: str) -> Any:
+    from scipy.sparse import csr_array  # slow to import, and not needed when answers are shared
+
+    g = graph(length)
+    return csr_array((g.price[cost], (g.target, g.source)), shape=(len(g.words), len(g.words)))
+
+
+@shared
+def _dijkstra(goal: str, cost: str) -> bytes:
+    from scipy.sparse.csgraph import dijkstra
+
+    matrix = _reversed_matrix(len(goal), cost)
+    return bytes(dijkstra(matrix, indices=graph(len(goal)).index[goal]).tobytes())

@@ -1,0 +1,128 @@
+"""Sets the student's h beside the true costs, for a great many words and goals."""
+
+import base64
+import itertools
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from tqdm import tqdm
+
+from searchlab.judge.checks import once
+from searchlab.judge.plugin import Options
+from searchlab.worker.student import Student
+
+from . import oracle, probe
+from .cases import puzzle_for, simplest
+from .oracle import TOLERANCE, Numbers
+
+GOALS = 200  # of each length, so that every word meets this many
+GOALS_FOR_CONSISTENCY = 40
+
+
+class Estimate(NamedTuple):
+    word: str
+    goal: str
+    h: float
+
+    def complexity(self) -> tuple[int, tuple[int, float]]:
+        return sum(a != b for a, b in zip(self.word, self.goal)), simplest(self.word, self.goal)
+
+
+@dataclass
+class Survey:
+    pairs: int = 0
+    complete: bool = True  # False if h was too slow for all that was planned
+    inadmissible: int = 0
+    worst: list[Estimate] = field(default_factory=list)  # for each goal, its simplest bad estimate
+    at_goal: list[Estimate] = field(default_factory=list)  # the goals where h is not 0
+    tried: Counter[int] = field(default_factory=Counter)  # by word length, off the goal
+    positive: Counter[int] = field(default_factory=Counter)
+    drops: list[tuple[Estimate, Estimate]] = field(default_factory=list)  # inconsistent steps
+
+
+@once
+def survey(student: Student, options: Options, cost: str) -> Survey:
+    found, rng = Survey(), options.rng(f"survey {cost}")
+    if not options.exhaustive:
+        _next_to_every_goal(
+            student, found, rng.sample(list(oracle.rarities()), len(oracle.rarities())), cost
+        )
+    hands = [rng.sample(graph.words, len(graph.words)) for graph in oracle.graphs()]
+    rounds = itertools.islice(itertools.zip_longest(*hands), None if options.exhaustive else GOALS)
+    goals = [goal for round in rounds for goal in round if goal]
+    answers = at_every_word(student, goals, cost, share=0.08)
+    show = options.exhaustive
+    done = 0
+    for goal, h in tqdm(
+        answers, f"h ({cost})", len(goals), disable=not show, file=sys.stderr, unit="goal"
+    ):
+        _compare(found, goal, cost, h, look_for_drops=show or done < GOALS_FOR_CONSISTENCY)
+        done += len(h) == len(oracle.graph(len(goal)).words)
+    found.complete &= done == len(goals)
+    return found
+
+
+def at_every_word(
+    student: Student, goals: list[str], cost: str, share: float
+) -> Iterator[tuple[str, Numbers]]:
+    """For each goal, h at the words of its graph. Slow code stops short."""
+    jobs = [(puzzle_for(goal, cost), None) for goal in goals]
+    every_word = {len(graph.words[0]): graph.words for graph in oracle.graphs()}
+    answers = student.stream(probe.estimates, jobs, every_word, share=share)
+    for packed, goal in zip(answers, goals):
+        yield goal, unpack(packed)
+
+
+def unpack(packed: str) -> Numbers:
+    return np.frombuffer(base64.b64decode(packed))
+
+
+def _next_to_every_goal(student: Student, found: Survey, goals: list[str], cost: str) -> None:
+    """One step from the goal is where an estimate has least room, so try every such pair."""
+    jobs = [(puzzle_for(goal, cost), [goal, *oracle.neighbors(goal)]) for goal in goals]
+    prices = oracle.step_prices(cost)
+    answers = list(student.stream(probe.estimates, jobs, {}, share=0.025))
+    found.complete = len(answers) == len(goals)
+    for ((_, goal, _), words), packed in zip(jobs, answers):
+        at_goal, *around = unpack(packed).tolist()
+        if not abs(at_goal) <= TOLERANCE:
+            found.at_goal.append(Estimate(goal, goal, at_goal))
+        bad = [
+            Estimate(word, goal, h)
+            for word, h in zip(words[1:], around)
+            if not -TOLERANCE <= h <= prices[word][goal] + TOLERANCE
+        ]
+        found.pairs += len(around)
+        found.inadmissible += len(bad)
+        found.worst += bad[:1]
+        found.tried[len(goal)] += len(around)
+        found.positive[len(goal)] += sum(h > TOLERANCE for h in around)
+
+
+def _compare(found: Survey, goal: str, cost: str, h: Numbers, look_for_drops: bool) -> None:
+    graph = oracle.graph(len(goal))
+    at, truth = graph.index[goal], oracle.true_costs(goal, cost)[: len(h)]
+
+    def estimate(i: int) -> Estimate:
+        return Estimate(graph.words[i], goal, float(h[i]))
+
+    bad = ~((h >= -TOLERANCE) & (h <= truth + TOLERANCE))  # written so that NaN is bad
+    if at < len(h):
+        bad[at] = False  # that has a check of its own
+        if not abs(h[at]) <= TOLERANCE:
+            found.at_goal.append(estimate(at))
+    if len(culprits := np.flatnonzero(bad)):
+        found.worst.append(estimate(culprits[np.argmin(truth[culprits])]))
+    found.pairs += len(h)
+    found.inadmissible += len(culprits)
+    found.tried[len(goal)] += len(h)
+    found.positive[len(goal)] += int(np.count_nonzero(h > TOLERANCE))
+
+    if look_for_drops and not found.drops and len(h) == len(graph.words):
+        too_steep = h[graph.source] > graph.price[cost] + h[graph.target] + TOLERANCE
+        for step in np.flatnonzero(too_steep)[:1]:
+            found.drops.append((estimate(graph.source[step]), estimate(graph.target[step])))

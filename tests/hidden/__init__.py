@@ -1,0 +1,1 @@
+"""Checks that students never get."""
