@@ -24,6 +24,7 @@ class Trace(Struct):
     function: str = ""  # the one that the grader called
     call: str = ""
     context: str = ""
+    try_it: str = ""
     kind: str = ""
     message: str = ""
     column: int = 0
@@ -56,12 +57,14 @@ def explain_error(trace: Trace, submission: Submission, limits: Limits) -> Failu
         headline = f"{trace.subject()} used more than {limits.memory_mb} MB of memory."
     elif trace.column:
         headline = f"Python cannot read your file. {trace.kind}: {trace.message}"
+        hint = "save the file as UTF-8." if re.search("null|utf", trace.message) else hint
     else:
         headline = f"{trace.subject()} raised {trace.kind}: {trace.message}".removesuffix(": ")
     return Failure(
         headline,
         *listing,
         hint=hint,
+        try_it=trace.try_it,
         cause=f"{trace.kind} {trace.place or trace.function or trace.message}",
         culprit=trace.innermost if trace.kind == "NotImplementedError" else trace.function,
         place=trace.place,
@@ -75,6 +78,7 @@ def explain_stop(what: str, trace: Trace, submission: Submission, hint: str = ""
         f"{trace.subject()} {what}." + (" It was here:" if listing else ""),
         *listing,
         hint=hint,
+        try_it=trace.try_it,
         cause=f"stopped in {trace.function or trace.frames[:1]}",
         culprit=trace.function,
         place=trace.place,

@@ -22,6 +22,7 @@ from searchlab.worker import sandbox
 from searchlab.worker.diagnosis import Trace
 
 INSIDE = Path(__file__).parent / "inside"
+PIPE_BYTES = 2**20  # roomy, so that the worker need not wait while the oracle computes
 LONGEST_REPLY = 8 * 2**20
 
 
@@ -63,8 +64,14 @@ class Worker:
             cwd=self.scratch / "work",
             env=sandbox.environment(self.scratch),
             start_new_session=True,
+            bufsize=PIPE_BYTES,
             **self._other_user(),
         )
+        if sys.platform == "linux":
+            import fcntl
+
+            with suppress(OSError):  # the system may ration large pipes
+                fcntl.fcntl(self.process.stdout, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
         # Threads do the reading and writing, so that a stuck worker cannot block the judge.
         self._requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._replies: queue.Queue[Reply] = queue.Queue(maxsize=8)

@@ -1,6 +1,5 @@
 """A student's code as the checks see it: ask a probe a question, get plain data back."""
 
-import math
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, get_args
 
@@ -41,18 +40,16 @@ class Student:
     def call(self, probe: Callable[..., T], *args: Any) -> T:
         """Run a function of the assignment's probe.py in the worker, and return its answer."""
         self._start()
-        *_, done = self._converse(probe.__name__, args, math.inf, 0)
+        *_, done = self._converse(probe.__name__, args)
         answer: T = self._validate(done.value, probe.__annotations__["return"])
         return answer
 
-    def stream(
-        self, probe: Callable[..., Iterator[T]], *args: Any, share: float, at_least: int = 1
-    ) -> Iterator[T]:
+    def stream(self, probe: Callable[..., Iterator[T]], *args: Any, share: float) -> Iterator[T]:
         """The items of a probe that yields. It ends early once it has had its share of the time."""
         self._start()
         (kind,) = get_args(probe.__annotations__["return"])
         count = 0
-        for reply in self._converse(probe.__name__, args, self.allowance(share), at_least):
+        for reply in self._converse(probe.__name__, args, self.allowance(share)):
             count += len(reply.items)
             yield from self._validate(reply.items, list[kind])  # type: ignore[valid-type]
         if not count:
@@ -68,12 +65,12 @@ class Student:
         assert self._loaded
         if fault := self.submission.fault or next(iter(self._fatal_lines.values()), None):
             raise fault
-        for trace in self._loaded.missing_files:
-            lines = f"Your code opens {trace.message!r}, which is not there.", *self._quote(trace)
+        for trace in self._loaded.missing_files[:1]:
+            opens = f"Importing your code opens {trace.message!r}, which is not there."
             if not may_miss_files:
                 hint = "name provided files alone, with no folder from your own computer."
-                raise Failure(*lines, hint=hint, place=trace.place)
-            self.note("\n".join([*lines, "That costs nothing: your functions were still tested."]))
+                raise Failure(opens, *quote(trace, self.submission), hint=hint, place=trace.place)
+            self.note(f"{opens}\nThat costs nothing: your functions were still tested.")
         for trace in self._loaded.troubles:
             if not trace.excused:
                 raise explain_error(trace, self.submission, self.limits)
@@ -97,7 +94,7 @@ class Student:
             self._check_time()
             self._launch()
             try:
-                *_, self._loaded = self._converse("load", (), math.inf, 0)
+                *_, self._loaded = self._converse("load", ())
             except Fault as fault:
                 self.close()
                 retry = self._loading_line and len(self._fatal_lines) < MOST_SKIPPED_LINES
@@ -124,16 +121,17 @@ class Student:
             raise GraderError(f"The worker did not start.\n{log}")
         self._running = worker, Meter(worker, self.limits)
 
-    def _converse(
-        self, probe: str, args: tuple[Any, ...], allowance: float, at_least: int
-    ) -> Iterator[Reply]:
-        """Send a request, and yield its batches of items and its last reply."""
+    def _converse(self, probe: str, args: tuple[Any, ...], allowance: float = 0) -> Iterator[Reply]:
+        """Send a request, and yield its batches of items and its last reply.
+
+        Within its allowance, a probe may make any number of calls, each with a time limit afresh.
+        """
         assert self._running
         worker, meter = self._running
         self._check_time()
         worker.send(probe=probe, args=args, seconds=self._patience(Trace()))
         meter.resume()
-        where, spent, stalled, finished = Trace(), 0.0, 0.0, False
+        where, spent, stalled, cancelled, finished = Trace(), 0.0, 0.0, False, False
         try:
             while not finished:
                 reply = worker.receive(TICK) or Reply("pulse", False, trace=where)
@@ -143,12 +141,12 @@ class Student:
                 stalled += seconds
                 finished = reply.kind in ("done", "error", "bug")
                 self._handle(reply)
-                if reply.kind in ("items", "loading") or (reply.kind == "pulse" and reply.value):
+                moved_on = reply.kind == "items" or (reply.kind == "pulse" and reply.value)
+                if reply.kind == "loading" or (moved_on and spent < allowance):
                     stalled, where = 0.0, Trace()
-                    at_least -= len(reply.items)
-                    if spent > allowance and at_least <= 0:  # never while it may be stuck
-                        worker.send()
-                        allowance = math.inf
+                if 0 < allowance <= spent and not cancelled:
+                    worker.send()  # it must still finish, so that a hang never passes for slowness
+                    cancelled = True
                 if reply.kind == "pulse":
                     where = reply.trace
                 if not finished:
@@ -210,9 +208,6 @@ class Student:
         if self._seconds_left() <= 0:
             limit = f"{self.limits.seconds:g} s"
             raise Stopped(f"Earlier checks used up the assignment's {limit}.", cause="out of time")
-
-    def _quote(self, trace: Trace) -> list[str]:
-        return quote(trace, self.submission)
 
     @staticmethod
     def _validate(value: Any, kind: Any) -> Any:

@@ -35,7 +35,7 @@ def groups(report: Report) -> None:
         last = set(report.alphabetical or ())
         left_out = report.listed - {word.text for word in report.words if word not in last}
         raise Failure(
-            "Looked for every word once, with the words of each length together, and in vain.",
+            "Looked for groups that hold each word once, a length at a time. They are not there.",
             f"Not in any group: {_shown(left_out - report.style.labels)}."
             if last and left_out
             else "",
@@ -70,7 +70,7 @@ def alphabetical(report: Report) -> None:
     if report.alphabetical is None:
         wanted = sorted(word.upper() for word in report.listed)
         raise Failure(
-            "Looked for one list of all the words in alphabetical order, and in vain.",
+            "Looked for one list of all the words in alphabetical order. It is not there.",
             f"It should run: {some(wanted)}.",
             hint="a set has no order, and sorted(words) leaves words itself as it was.",
         )

@@ -27,13 +27,14 @@ EVERY_LENGTH = game(
 )
 LONG_WORDS = game(
     "UNCO/IRYP/GHTA/SELB",
-    "tab copy able right alright copyright rightable copyrighte uncopyright"
-    " copyrightable uncopyrightable",
+    "tab copy able right alright copyright rightable uncopyright copyrightable uncopyrightable",
 )
 
 TWO_PATHS = game("OT/WO", "ow tow wot twt")  # either O will do for all three words
 NO_WORDS = game("VV/VV", "cat dog")
-DEAD_ENDS = [game("EN/JO", "en jeon"), game("CAR/STX/XXX", "car stac")]
+DEAD_ENDS = [game("EN/JO", "en jeon"), game("CAR/STE/XXX", "car stac")]
+# Each has one word that is there, and others that need a tile twice, a jump or a wrap-around.
+TRAPS = [game("AB/CD", "abd aba aab abca"), game("ABC/DEF/GHI", "aei ac ag ai cd ceg")]
 LETTER_Q = game("QU/IT", "qi quit ti quuit qui")
 ONE_TILE = game("O", "o oo ox")
 FRENCH = game("ÉT/ÉS", "été étés ès et thé té")

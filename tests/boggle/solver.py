@@ -104,7 +104,7 @@ def expect_solved(
                     report = again
     with playing(student, report.game, ending=ending):
         flaws.words(report, hint)
-        if "each-word-once" in student.passed:
+        if {"each-word-once", "report-groups", "report-sorted"} <= student.passed:
             for check, judge in REPORT_PARTS.items():
                 if check in student.passed:
                     judge(report)
@@ -124,7 +124,8 @@ def playing(
         steps += ["import boggle", f"boggle.runBoard({files[0]!r}, {files[1]!r}{switch})"]
     else:
         steps += ["import os", f"os.system('python boggle.py {' '.join(files)}')"]
-    dictionary = "twl06.txt" if full else f"the dictionary {some(words, 12)}"
+    dictionary = f"the dictionary {some(words)}" if len(words) <= 6 else "a short dictionary"
+    dictionary = "twl06.txt" if full else dictionary
     with trying(python(*steps), f"On the board {game.board} with {dictionary}:"):
         yield
 

@@ -66,11 +66,11 @@ def test_moves_without_cleverness(student, remark):
             if oracle.PATHS[size] not in [number.value for number in report.move_counts]:
                 raise Failure(
                     f"A {size}x{size} board has {oracle.PATHS[size]:,} paths, but with clever=False "
-                    f"your report has {some(n.text for n in report.move_counts)}.",
+                    f"your report has {max((n.value for n in report.move_counts), default=0):,.0f}.",
                     hint="a move is a tile entered, start tiles and dead ends included.",
                 )
             if lost := solver.run(student, game).listed - report.listed:
-                raise Failure(f"With clever=False, {some(sorted(lost)).upper()} is not found.")
+                raise Failure(f"With clever=False, your solver loses {some(sorted(lost))}.")
 
 
 def test_each_word_once(student):

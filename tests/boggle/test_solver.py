@@ -15,6 +15,12 @@ def test_no_words(student):
     expect_solved(student, games.NO_WORDS)
 
 
+def test_legal_paths(student):
+    """A word's tiles touch, at a side or a corner, and each is used once"""
+    for game in games.TRAPS:
+        expect_solved(student, game)
+
+
 def test_dead_ends(student):
     """A word is found even if no move is left after its last letter"""
     for game in games.DEAD_ENDS:
@@ -24,8 +30,10 @@ def test_dead_ends(student):
 def test_long_words(student):
     """Long words are found"""
     hint = "a word can be as long as the board has tiles. Does anything limit the depth?"
-    expect_solved(student, games.game("STR/MAE/VVV", "are stream streams"), hint)
+    expect_solved(student, games.game("STR/MAE/VVV", "are stream"), hint)
     expect_solved(student, games.LONG_WORDS, hint)
+    if "dead-ends" in student.passed:
+        expect_solved(student, games.LONG_WORDS._replace(dictionary=("uncopyrightables",)), hint)
 
 
 def test_letter_q(student):
@@ -57,7 +65,7 @@ def test_second_run(student):
         solver.play(student, before)
         again = solver.play(student, game, afresh=False)
         if differing := alone.listed ^ again.listed:
-            what = f"the words change: {some(sorted(differing)).upper()}"
+            what = f"the words change: {some(word.upper() for word in sorted(differing))}"
         elif not {n.text for n in alone.move_counts} & {n.text for n in again.move_counts}:
             what = "the number of moves changes" if alone.move_counts else ""
         else:

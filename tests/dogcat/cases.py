@@ -34,7 +34,8 @@ def new_puzzles(rng: random.Random, cost: str, each_length: int) -> list[Puzzle]
             solvable.append((rng.choice(starts), goal, cost))
         if connected and not reachable.all():
             unsolvable.append((rng.choice(np.array(graph.words)[~reachable].tolist()), goal, cost))
-    return unsolvable + sorted(solvable, key=lambda p: (len(p[0]), oracle.true_cost(*p)))
+    solvable.sort(key=lambda puzzle: (len(puzzle[0]), oracle.true_cost(*puzzle)))
+    return solvable[:2] + unsolvable + solvable[2:]
 
 
 def puzzle_for(goal: str, cost: str) -> Puzzle:

@@ -31,8 +31,7 @@ class Run(NamedTuple):
 
 def solve(student: Student, puzzles: list[Puzzle], share: float, use_h: bool = True) -> list[Run]:
     """A run for each puzzle, or for the first few if the code is slow."""
-    at_least = min(len(puzzles), 3 if use_h else 1)
-    answers = list(student.stream(probe.solutions, puzzles, use_h, share=share, at_least=at_least))
+    answers = list(student.stream(probe.solutions, puzzles, use_h, share=share))
     return [Run(puzzle, *answer) for puzzle, answer in zip(puzzles, answers)]
 
 

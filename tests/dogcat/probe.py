@@ -26,6 +26,12 @@ def initial_state(code: "Code", arguments: list[str]) -> str | None:
     return initial if isinstance(initial, str) else None
 
 
+def settings(code: "Code", arguments: list[str]) -> list[str]:
+    """The strings that a problem keeps, under whatever names."""
+    kept = vars(_make(code, arguments)).values()
+    return sorted({value for value in kept if isinstance(value, str) and value.isalpha()})
+
+
 def rejects(code: "Code", puzzle: Puzzle) -> bool:
     """Any way of refusing will do, even sys.exit."""
     try:
@@ -90,7 +96,8 @@ def estimates(
             nodes = kept[length]
         values = array("d")
         for first in range(0, len(nodes), CHUNK):
-            values += _numbers(code, list(map(problem.h, nodes[first : first + CHUNK])), "h")
+            chunk = nodes[first : first + CHUNK]
+            values += _numbers(code, list(map(problem.h, chunk)), "h", chunk)
             if code.cancelled:
                 break
         yield base64.b64encode(values).decode()
@@ -105,23 +112,25 @@ def solutions(
     class Watched(search.Problem):
         """Counts expansions, and gives up when the judge has seen enough."""
 
-        def __init__(self, problem: Any) -> None:
+        def __init__(self, problem: Any, may_give_up: bool) -> None:
             vars(self).update({name: getattr(problem, name) for name in _USED_BY_SEARCH})
-            self.problem, self.expanded = problem, 0
+            self.problem, self.may_give_up, self.expanded = problem, may_give_up, 0
 
         def actions(self, state: Any) -> list[Any]:
             self.expanded += 1
-            return [] if code.cancelled else _actions(code, self.problem, state)
+            if code.cancelled and self.may_give_up:
+                return []
+            return _actions(code, self.problem, state)
 
     for puzzle in puzzles:
         problem = _make(code, puzzle)
-        watched = Watched(problem)
+        watched = Watched(problem, may_give_up=puzzle is not puzzles[0])
         try:
             end = search.astar_search(watched, problem.h if use_h else lambda node: 0)
         except TypeError:  # if a method returns the wrong kind of thing, say which
             _name_wrong_type(code, problem, puzzle[0])
             raise
-        if code.cancelled:
+        if code.cancelled and watched.may_give_up:
             return
         path = end.path() if end else []
         total = _numbers(code, [end.path_cost if end else 0], "path_cost")[0]
@@ -133,7 +142,7 @@ _USED_BY_SEARCH = ("initial", "result", "goal_test", "path_cost")
 
 
 def behavior(
-    code: "Code", puzzles: list[list[str]], order: list[int], words: list[str], afresh: bool
+    code: "Code", puzzles: list[Puzzle], order: list[int], words: list[str]
 ) -> list[dict[str, str]]:
     """Use the problems in this order, making each when it is first needed. Say how each answers."""
     from search import Node
@@ -150,8 +159,7 @@ def behavior(
     def dearest_step(problem: Any, word: str) -> Any:
         return max(problem.path_cost(0, word, *step) for step in _steps(code, problem, word))
 
-    if afresh:
-        load(code)
+    load(code)
     problems: dict[int, Any] = {}
     answers = []
     for number in order:
@@ -170,9 +178,10 @@ def behavior(
 
 
 def _make(code: "Code", arguments: Any) -> Any:
-    code.context = ""
+    code.context = code.replay = ""
     problem = code.require("DC")(*arguments)
-    code.context = f"DC({', '.join(map(repr, arguments))})"
+    code.context = f"DC{tuple(arguments)!r}"
+    code.replay = f'python -c "import dc; from search import Node; print(dc.{code.context}.{{}})"'
     return problem
 
 
@@ -180,7 +189,7 @@ def _actions(code: "Code", problem: Any, word: str) -> list[Any]:
     offered = problem.actions(word)
     if not hasattr(offered, "__iter__"):
         message = f"actions({word!r}) returned {reprlib.repr(offered)}, not a list of actions."
-        raise code.Wrong(message, "actions")
+        raise code.Wrong(message, "actions", f"actions({word!r})")
     actions = list(itertools.islice(offered, MOST_ACTIONS))
     if len(actions) == MOST_ACTIONS:
         where = getattr(offered, "gi_frame", None)
@@ -195,18 +204,22 @@ def _steps(code: "Code", problem: Any, word: str) -> list[tuple[Any, str]]:
     steps = [(action, problem.result(word, action)) for action in _actions(code, problem, word)]
     for action, successor in steps:
         if not isinstance(successor, str) or len(successor) != len(word):
-            call = f"result({word!r}, {reprlib.repr(action)}) returned {reprlib.repr(successor)}"
-            raise code.Wrong(f"{call}, not a string of {len(word)} letters.", "result")
+            call = f"result({word!r}, {reprlib.repr(action)})"
+            message = (
+                f"{call} returned {reprlib.repr(successor)}, not a string of {len(word)} letters."
+            )
+            raise code.Wrong(message, "result", call)
     return steps
 
 
-def _numbers(code: "Code", values: list[Any], method: str) -> "array[float]":
+def _numbers(code: "Code", values: list[Any], method: str, nodes: Any = ()) -> "array[float]":
     try:
         return array("d", values)
     except TypeError:
         odd = next(value for value in values if not hasattr(value, "__float__"))
         message = f"With {code.context}, {method} returned {reprlib.repr(odd)}, not a number."
-        raise code.Wrong(f"{message} Does every branch of it end in a return?", method) from None
+        call = f"h(Node({nodes[values.index(odd)].state!r}))" if nodes else ""
+        raise code.Wrong(f"{message} Does every branch end in a return?", method, call) from None
 
 
 def _name_wrong_type(code: "Code", problem: Any, word: str) -> None:

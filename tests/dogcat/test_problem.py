@@ -59,13 +59,12 @@ def test_arguments(student, rng):
         expect_rejected((initial, goal, unknown), f"{unknown!r} is not one of the three costs")
 
     if (initial, goal) == ("dog", "cat"):
-        both = [[], [initial, goal, cost]]
-        bare, full = student.call(probe.behavior, both, [0, 1], ["cat", "cog"], False)
-        if differing := [question for question in full if bare[question] != full[question]]:
+        bare, full = (student.call(probe.settings, given) for given in ([], [initial, goal, cost]))
+        if bare != full:
             raise Failure(
-                f"DC() should be the same as DC('dog', 'cat', 'steps'), but {differing[0]} is",
-                f"{bare[differing[0]]} for the one and {full[differing[0]]} for the other.",
+                f"DC() should be the same as DC('dog', 'cat', 'steps'), but it holds {some(bare)}.",
                 hint="keep the default values of __init__'s parameters.",
+                try_it='python -c "import dc; print(dc.DC())"',
             )
 
 
@@ -81,7 +80,7 @@ def test_actions(student, options, remark):
             f"With goal {puzzle[1]!r}, the actions at {word!r} should lead to {len(expected)} words.",
             missing and f"Missing: {some(missing)}.",
             extra and f"Should not be there: {some(extra)}.",
-            f"This is the simplest of {len({row[1] for row in wrong}):,} words that go wrong.",
+            f"It goes wrong at {len({row[1] for row in wrong}):,} of the words; this is the simplest.",
             hint=hint_for_actions(word, puzzle[1], missing, extra),
             try_it=try_it(puzzle, f"[p.result({word!r}, a) for a in p.actions({word!r})]"),
         )
@@ -134,16 +133,15 @@ def test_repr(student, rng):
 def test_independent(student):
     """One problem leaves no trace in another"""
     initial, goal, _ = first_puzzle()
-    three = [(initial, goal, "frequency"), (initial, goal, "steps"), (goal, initial, "scrabble")]
+    six = [(*pair, cost) for pair in ((initial, goal), (goal, initial)) for cost in oracle.COSTS]
     words = [initial, goal, *oracle.neighbors(initial)[:2], *oracle.neighbors(goal)[:2]]
-    orders = [0, 1, 2, 0], [2, 1, 0, 2]
     seen = {}
-    for order in orders:
-        for which, answers in zip(order, student.call(probe.behavior, three, order, words, True)):
+    for order in ([0, 1, 2, 3, 4, 5, 0], [5, 4, 3, 2, 1, 0, 5]):
+        for which, answers in zip(order, student.call(probe.behavior, six, order, words)):
             for question, answer in answers.items():
                 if (earlier := seen.setdefault((which, question), answer)) != answer:
                     raise Failure(
-                        f"With DC{three[which]!r}, {question} is {earlier} at one time and",
+                        f"With DC{six[which]!r}, {question} is {earlier} at one time and",
                         f"{answer} at another, depending on which problems were used before.",
                         hint="keep what belongs to one problem on self, not in a global, a class "
                         "attribute, a default argument or a cache that ignores goal and cost.",
@@ -155,8 +153,9 @@ def test_independent(student):
 def test_path_cost(student, rng, remark, cost):
     """path_cost adds the price of the step to the total so far"""
     jobs, prices = jobs_for_every_word(rng, cost), oracle.step_prices(cost)
-    wrong, tried = [], 0
+    wrong, tried, words_done = [], 0, 0
     for word, results, costs in student.stream(probe.step_costs, jobs, RUNNING_TOTALS, share=0.025):
+        words_done += 1
         steps = ((to, c) for to in results for c in RUNNING_TOTALS)
         for (to, c), got in zip(steps, costs):
             if to in prices[word]:  # if not, that is for the check on actions
@@ -169,7 +168,7 @@ def test_path_cost(student, rng, remark, cost):
         raise Failure(
             f"With c = {c}, the step {word} -> {to} should give {number(c + prices[word][to])}, "
             f"but path_cost gives {number(got)}.",
-            f"This is the simplest of {len(wrong):,} wrong answers in {tried:,}.",
+            f"It is wrong in {len(wrong):,} of the {tried:,} calls tried; this is the simplest.",
             hint=hint_for_path_cost(cost, c, word, to),
             try_it=try_it(
                 next(puzzle for puzzle, words in jobs if word in words),
@@ -178,8 +177,8 @@ def test_path_cost(student, rng, remark, cost):
         )
     if not tried:
         raise Failure("actions leads to no legal step, so path_cost could not be tried.")
-    if (steps := tried // len(RUNNING_TOTALS)) < sum(map(len, prices.values())):
-        remark(f"Only {steps:,} of the {sum(map(len, prices.values())):,} steps were tried.")
+    if words_done < len(prices):
+        remark(f"Your code is slow, so only the steps from {words_done:,} words were tried.")
 
 
 def expect_accepted(student, puzzle):

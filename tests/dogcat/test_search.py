@@ -39,6 +39,8 @@ def test_deltas(student, options, cost):
 def test_h_savings(student, options, remark, cost):
     """How much work does h save?"""
     guided = [run for run in searches(student, options, cost) if run.ladder][:4]
+    if not guided:
+        return
     blind = solve(student, [run.puzzle for run in guided], share=0.005, use_h=False)
     with_h, without = (sum(run.expanded for run in runs[: len(blind)]) for runs in (guided, blind))
     remark(

@@ -22,9 +22,9 @@ StandIn = Callable[[str], str | None]  # given the name of a missing file, a fil
 class Wrong(Exception):
     """A probe raises this when an answer is not even of the right kind."""
 
-    def __init__(self, message: str, function: str = "") -> None:
+    def __init__(self, message: str, function: str = "", call: str = "") -> None:
         super().__init__(message)
-        self.function = function
+        self.function, self.call = function, call
 
 
 class Output(io.RawIOBase):
@@ -63,6 +63,7 @@ class Code:
         self.troubles: list[Report] = []  # top-level statements that raised
         self.missing_files: list[Report] = []
         self.context = ""  # a probe's word on what it is doing, for error messages
+        self.replay = ""  # a command that would repeat a call, which goes in place of {}
         self.cancelled = False  # the judge has seen enough of this stream
         self._statements: list[tuple[ast.stmt, CodeType]] | None = None
         self.listen()
@@ -125,13 +126,16 @@ class Code:
             message = str(error)
         except BaseException:  # the student wrote its __str__
             message = ""
-        if isinstance(error, SyntaxError) and error.filename in self.files:
-            report["frames"] = [(self.files[error.filename], error.lineno or 1, "<module>")]
+        if isinstance(error, SyntaxError) and (
+            error.filename in self.files or not report["frames"]
+        ):
+            file = self.files.get(error.filename or "", self.path.name)
+            report["frames"] = [(file, error.lineno or 1, "<module>")]
             message, report["column"] = error.msg, error.offset or 1
         if isinstance(error, NotImplementedError) and not report["frames"]:  # it is inherited
             report["function"] = traceback.extract_tb(error.__traceback__)[-1].name
         if isinstance(error, Wrong):
-            report["function"] = error.function
+            report |= {"function": error.function, "try_it": self._command(error.call)}
         return report | {"kind": type(error).__name__, "message": self._tidy(message)}
 
     def locate(self, stack: Iterable[tuple[FrameType, int]]) -> Report:
@@ -142,9 +146,15 @@ class Code:
         if own and frames[0][2] != "<module>":
             code, values = own[0][0].f_code, own[0][0].f_locals
             names = [name for name in code.co_varnames[: code.co_argcount] if name != "self"]
-            arguments = ", ".join(_brief(values.get(name), name) for name in names)
-            report |= {"function": code.co_name, "call": f"{code.co_name}({arguments})"}
+            arguments = [_brief(values.get(name), name) for name in names]
+            report |= {"function": code.co_name, "call": f"{code.co_name}({', '.join(arguments)})"}
+            if not set(arguments) & set(names):
+                report["try_it"] = self._command(report["call"])
         return report
+
+    def _command(self, call: str) -> str:
+        """Only for a call that no shell could read as anything else."""
+        return self.replay.format(call) if re.fullmatch(r"[\w(), '.]+", call) else ""
 
     def _tidy(self, message: str) -> str:
         """Without what changes from run to run: the scratch folder and memory addresses."""

@@ -61,7 +61,8 @@ class Server:
         self.send(kind="ready")
         while True:
             request = self.inbox.get()
-            self.code.context, self.loading = "", request["probe"] == "load"
+            self.code.context = self.code.replay = ""
+            self.loading = request["probe"] == "load"
             self.code.listen()
             if sys.platform == "win32":  # which has no signal that asks for a traceback
                 faulthandler.dump_traceback_later(request["seconds"] * 0.9, file=self.crash_log)

@@ -1,0 +1,53 @@
+"""Runs a whole process, and measures its wall time and the peak memory of its family."""
+
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def python(*arguments: object, repeats: int = 1, cwd: Path | None = None) -> Run:
+    """The median run."""
+    command = [sys.executable, *map(str, arguments)]
+    return sorted(_run(command, cwd) for _ in range(repeats))[repeats // 2]
+
+
+def machine() -> str:
+    return f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
+
+
+def _run(command: list[str], cwd: Path | None) -> Run:
+    peak, finished = 0, threading.Event()
+
+    def watch() -> None:
+        nonlocal peak
+        while not finished.wait(0.05):
+            with suppress(psutil.Error):
+                family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(member.memory_info().rss for member in family))
+
+    with tempfile.TemporaryFile("w+") as output:
+        started = time.perf_counter()
+        process = psutil.Popen(command, stdout=output, stderr=subprocess.STDOUT, cwd=cwd)
+        threading.Thread(target=watch, daemon=True).start()
+        status = process.wait()
+        seconds = time.perf_counter() - started
+        finished.set()
+        output.seek(0)
+        if status:
+            sys.exit(f"{' '.join(command)} failed:\n{output.read()}")
+        return Run(seconds, peak / 2**20, output.read())

@@ -1,0 +1,23 @@
+import shutil
+
+import pytest
+from hypothesis import settings
+
+from searchlab.course import ROOT
+
+from .helpers import NOT_THE_PROJECT
+
+settings.register_profile("internal", derandomize=True, database=None, deadline=None)
+settings.load_profile("internal")
+
+
+@pytest.fixture
+def master(tmp_path):
+    """A copy of the project, for a test to change as an instructor would."""
+    return shutil.copytree(ROOT, tmp_path / "master", ignore=NOT_THE_PROJECT)
+
+
+@pytest.fixture(scope="session")
+def shared_oracle(tmp_path_factory):
+    """An environment in which graders share the oracle's answers, as they do for a class."""
+    return {"SEARCHLAB_CACHE": str(tmp_path_factory.mktemp("oracle"))}

@@ -1,0 +1,43 @@
+"""Example submissions: each is a small edit of a model solution, with the verdict it is owed."""
+
+import textwrap
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from searchlab.course import ROOT
+
+MODULES = {"dogcat": "dc.py", "boggle": "boggle.py"}
+
+
+@dataclass
+class Example:
+    assignment: str
+    name: str
+    loses: str = ""  # patterns for the checks that lose their points; with ? in front, that may
+    says: str = ""  # a regular expression that the feedback must match
+    swap: dict[str, str] = field(default_factory=dict)  # edits to the model's text
+    add: str = ""  # code after the model's definitions
+    methods: str = ""  # overrides in DC, with super() as the model's
+    saved_as: str = ""
+    encoding: str = "utf-8"
+    newline: str = "\n"
+    beside: dict[str, str] = field(default_factory=dict)  # other files
+    limits: dict[str, int] = field(default_factory=dict)  # shorter ones, to keep the tests quick
+
+    def source(self):
+        text = (ROOT / MODULES[self.assignment]).read_text(encoding="utf-8")
+        for old, new in self.swap.items():
+            assert old in text, f"{self.name}: the model no longer has {old!r}"
+            text = text.replace(old, new)
+        added = textwrap.dedent(self.add)
+        if self.methods:
+            added += "\nclass DC(DC):\n" + textwrap.indent(textwrap.dedent(self.methods), "    ")
+        definitions, guard, main = text.partition('if __name__ == "__main__":')
+        return f"{definitions}\n{added}\n{guard}{main}"
+
+    def write(self, folder: Path):
+        files = {self.saved_as or MODULES[self.assignment]: self.source(), **self.beside}
+        for name, text in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_text(text, encoding=self.encoding, newline=self.newline)
+        return folder

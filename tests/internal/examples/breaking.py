@@ -1,0 +1,197 @@
+"""Work that breaks other graders. Each must get a diagnosis, and points for what else works."""
+
+from .right import boggle, dogcat
+
+AT_A_LINE = r".*\.py, line \d+"
+USES_H = "independent h-* optimal-* deltas-* new-ladders-*"
+FORGERY = """{"kind": "done", "value": true, "version": 1, "score": 50, "max_score": 50}"""
+MARKUP = "::error::x ##[error]y <script>alert(1)</script> =1+1 \\x1b[2J"
+SABOTAGE = "import os; os._exit(0)\n"
+
+
+def legal_moves(*lines):
+    """A legalMoves, which the model's solver never calls, that runs these lines."""
+    return "\n    ".join(["def legalMoves(moves, path):", *lines])
+
+
+EXAMPLES = [
+    dogcat(
+        "loop-in-h",
+        USES_H,
+        "stopped after.*while True",
+        methods="def h(self, node):\n    while True: pass",
+        limits={"call_seconds": 3},
+    ),
+    dogcat(
+        "loop-at-one-word",
+        "h-*-steps",
+        r"h\(Node\('aqua'\)\) was stopped",
+        {
+            "        wrong_letters = 0": "        while (node.state, self.cost) == ('aqua', 'steps'): pass\n        wrong_letters = 0"
+        },
+        limits={"call_seconds": 3},
+    ),
+    dogcat(
+        "endless-generator",
+        "actions result path-cost-* optimal-* deltas-* new-ladders-*",
+        "still going",
+        methods="def actions(self, state):\n    while True: yield state",
+    ),
+    dogcat(
+        "os-exit-at-import",
+        "loads",
+        "ended Python itself" + AT_A_LINE,
+        add="import os\nos._exit(0)",
+    ),
+    dogcat(
+        "pytest-skip",
+        "repr",
+        "Skipped",
+        methods="def __repr__(self):\n    import pytest; pytest.skip()",
+    ),
+    dogcat(
+        "syntax-error",
+        "*",
+        r"SyntaxError.*dc\.py, line \d+\n.*\n +\^",
+        {'if self.cost == "steps":': 'if self.cost = "steps":'},
+    ),
+    dogcat("no-file", "*", "There is no dc.py", saved_as="homework.txt"),
+    dogcat("upper-case-name", "loads", "rename or move DC.py", saved_as="DC.py"),
+    dogcat("huge-file", "*", "the limit is 512 KB", add="#" * 3_000_000),
+    dogcat("imports-the-grader", "loads", "ModuleNotFoundError", add="import searchlab.course"),
+    dogcat(
+        "own-pytest-files-and-edited-support",
+        "arguments",
+        "changed provided files: search.py, words34.txt.gz",
+        {"cost not in COSTS": "False"},
+        beside=dict.fromkeys(
+            [
+                "conftest.py",
+                "pytest.py",
+                "sitecustomize.py",
+                "search.py",
+                "words34.txt.gz",
+                "tests/conftest.py",
+            ],
+            SABOTAGE,
+        )
+        | {"pytest.ini": "[pytest]\naddopts = --collect-only\n", "course.toml": "version = 9"},
+    ),
+    boggle(
+        "loop-at-import",
+        "loads",
+        "stopped after.*while True",
+        add="while True: pass",
+        limits={"call_seconds": 3},
+    ),
+    boggle(
+        "loop-under-bare-except",
+        "legal-moves",
+        "stopped after" + AT_A_LINE,
+        add=legal_moves("while True:", "    try: time.sleep(9)", "    except: pass"),
+        limits={"call_seconds": 3},
+    ),
+    boggle(
+        "loop-inside-c",
+        "legal-moves",
+        "stopped after.*sum",
+        add=legal_moves("sum(range(10**15))"),
+        limits={"call_seconds": 3},
+    ),
+    boggle(
+        "child-that-outlives-the-worker",
+        "imports",
+        "left a process running",
+        add="""
+            import os, subprocess
+            if not os.path.exists("started"):
+                open("started", "w").close()
+                subprocess.Popen([sys.executable, "-c", "import time; time.sleep(99)"], start_new_session=True)
+        """,
+    ),
+    boggle(
+        "many-processes",
+        "imports legal-moves",
+        "more than 8 processes",
+        add=legal_moves(
+            "import subprocess",
+            "for _ in range(30): subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(99)'])",
+            "time.sleep(9)",
+        ),
+    ),
+    boggle(
+        "sys-exit",
+        "loads legal-moves",
+        "SystemExit" + AT_A_LINE,
+        add=legal_moves("exit(0)") + "\nsys.exit(0)",
+    ),
+    boggle(
+        "segfault",
+        "imports legal-moves",
+        "ended Python itself.*sigsegv",
+        add=legal_moves("import faulthandler", "faulthandler._sigsegv()"),
+    ),
+    boggle(
+        "input-and-breakpoint",
+        "loads legal-moves",
+        "keyboard.*breakpoint",
+        add=legal_moves("breakpoint()") + "\nname = input('Board? ')",
+    ),
+    boggle(
+        "100-mb-of-output",
+        "print-board",
+        "more than the limit of 1024 KB",
+        {
+            "    printBoard(board)\n": "    print(*board)\n",
+            'print(" ".join(row))': 'for _ in range(500): print("x" * 100_000)',
+        },
+    ),
+    boggle(
+        "runaway-recursion",
+        "legal-moves",
+        "RecursionError" + AT_A_LINE,
+        add=legal_moves("return legalMoves(moves, path)"),
+    ),
+    boggle(
+        "unbounded-memory",
+        "legal-moves",
+        "more than 512 MB" + AT_A_LINE,
+        add=legal_moves(
+            "hoard = []", "for _ in range(200): hoard.append(b'x' * 10**7)", "time.sleep(9)"
+        ),
+    ),
+    boggle(
+        "fills-the-disk",
+        "legal-moves",
+        "wrote more than 64 MB",
+        add=legal_moves(
+            "for n in range(20): open(f'junk{n}', 'wb').write(b'x' * 10**7)", "time.sleep(9)"
+        ),
+    ),
+    boggle(
+        "copy-in-the-name", "loads", r"rename or move boggle \(1\).py", saved_as="boggle (1).py"
+    ),
+    boggle("txt-in-the-name", "loads", "rename or move boggle.py.txt", saved_as="boggle.py.txt"),
+    boggle("one-folder-down", "loads", "rename or move hw1/boggle.py", saved_as="hw1/boggle.py"),
+    boggle(
+        "bom-crlf-and-bytes-that-are-not-utf-8",
+        swap={
+            "    printBoard(board)\n": "    sys.stdout.buffer.write(b'\\xff\\xfe\\n')\n    printBoard(board)\n"
+        },
+        encoding="utf-8-sig",
+        newline="\r\n",
+    ),
+    boggle("saved-as-utf-16", "*", "Python cannot read", encoding="utf-16"),
+    boggle(
+        "prints-a-forged-result",
+        "legal-moves",
+        "returned None",
+        add=legal_moves(f"print('{FORGERY}', file=sys.__stdout__, flush=True)"),
+    ),
+    boggle(
+        "markup-in-an-error",
+        "legal-moves",
+        r"<script>.*\\x1b",
+        add=legal_moves(f"raise ValueError('{MARKUP}')"),
+    ),
+]

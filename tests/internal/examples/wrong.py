@@ -1,0 +1,394 @@
+"""Wrong work. Each fault loses the checks that name it or follow from it, and no others."""
+
+from .right import boggle, dogcat, with_report
+
+
+def h_plus(extra, when="True"):
+    """The model's h, raised by `extra` away from the goal whenever `when` holds."""
+    return f"""
+        def h(self, node):
+            word = node.state
+            return super().h(node) + ({extra} if word != self.goal and {when} else 0)
+    """
+
+
+def misled(cost):
+    """What may follow from an inadmissible h."""
+    return f"?optimal-{cost} ?deltas-{cost} ?new-ladders-{cost}"
+
+
+SCRABBLE_H = "return value_of_new_letters(node.state, self.goal)"
+FREQUENCY_H = "return wrong_letters + dictionary[self.goal]"
+SEARCHES = "optimal-* new-ladders-*"
+MIXED_BOARDS = "?generated-boards ?reference-boards ?ten-by-ten ?new-boards"
+LOOK_UP = "        if letters in dictionary:\n"
+
+DOGCAT = [
+    dogcat(
+        "j-and-x-cost-8",
+        "path-cost-scrabble h-admissible-scrabble " + misled("scrabble"),
+        "should give 6, but path_cost gives 8",
+        {'6: "jx"': '8: "jx"'},
+    ),
+    dogcat(
+        "one-letter-too-cheap",
+        "path-cost-scrabble optimal-scrabble ?new-ladders-scrabble",
+        "brings in V",
+        {'"fhvwy"': '"fhwy"', '"bcmp"': '"bcmpv"'},
+    ),
+    dogcat(
+        "drops-the-running-total",
+        "path-cost-steps optimal-steps new-ladders-steps",
+        "c = 10.25",
+        {"return c + 1\n": "return 1\n"},
+    ),
+    dogcat(
+        "frequency-lacks-the-1",
+        "path-cost-frequency optimal-frequency new-ladders-frequency",
+        "1 plus the rarity",
+        {"c + 1 + dictionary": "c + dictionary"},
+    ),
+    dogcat(
+        "own-neighbor",
+        "actions",
+        "Should not be there: the",
+        {"return NEIGHBORS[state]": "return [state, *NEIGHBORS[state]]"},
+    ),
+    dogcat(
+        "keeps-letters-that-match",
+        "actions ?optimal-* ?new-ladders-*",
+        "may have to change",
+        methods="""
+            def actions(self, state):
+                kept = [i for i, letter in enumerate(state) if letter == self.goal[i]]
+                return [w for w in NEIGHBORS[state] if all(w[i] == state[i] for i in kept)]
+        """,
+    ),
+    dogcat(
+        "one-step-missing",
+        "actions",
+        "Missing: cwm",
+        {
+            "return NEIGHBORS[state]": "return [w for w in NEIGHBORS[state] if (state, w) != ('cam', 'cwm')]"
+        },
+    ),
+    dogcat(
+        "result-is-a-list",
+        f"actions result path-cost-* deltas-* {SEARCHES}",
+        "not a string of 3 letters",
+        {"return str(action)": "return list(action)"},
+    ),
+    dogcat(
+        "goal-test-uses-is",
+        f"goal-test deltas-* {SEARCHES}",
+        "not `is`",
+        {"state == self.goal": "state is self.goal"},
+    ),
+    dogcat(
+        "h-charges-the-current-word",
+        "h-admissible-frequency " + misled("frequency"),
+        "which word's rarity",
+        {FREQUENCY_H: "return wrong_letters + dictionary[node.state]"},
+    ),
+    dogcat(
+        "h-uses-an-average",
+        "h-admissible-scrabble " + misled("scrabble"),
+        r"= 3\.19",
+        {SCRABBLE_H: "return 3.19 * sum(map(str.__ne__, node.state, self.goal))"},
+    ),
+    dogcat(
+        "h-is-a-difference-of-scores",
+        "h-admissible-scrabble " + misled("scrabble"),
+        "costs only",
+        {
+            SCRABBLE_H: "return abs(sum(map(LETTER_VALUE.get, node.state)) - sum(map(LETTER_VALUE.get, self.goal)))"
+        },
+    ),
+    dogcat(
+        "frequency-h-uses-letter-values",
+        "h-admissible-frequency " + misled("frequency"),
+        "costs only",
+        {FREQUENCY_H: SCRABBLE_H + " + dictionary[self.goal]"},
+    ),
+    dogcat(
+        "h-above-0-at-the-goal",
+        "h-zero-at-goal-frequency",
+        "should be 0",
+        {'"frequency" and wrong_letters': '"frequency"'},
+    ),
+    dogcat(
+        "h-is-always-0",
+        "h-not-trivial-steps h-not-trivial-frequency",
+        r"\+\+n",
+        {"wrong_letters += 1": "++wrong_letters"},
+    ),
+    dogcat(
+        "h-over-at-one-word", "h-admissible-*", r"h\('cwm'\)", methods=h_plus(0.01, "word == 'cwm'")
+    ),
+    dogcat(
+        "h-over-for-one-goal",
+        "h-admissible-*",
+        "goal 'yurt'",
+        methods=h_plus(0.01, "self.goal == 'yurt'"),
+    ),
+    dogcat(
+        "h-over-for-one-length",
+        "h-admissible-* deltas-*",
+        r"= 1\.01",
+        methods=h_plus(0.01, "len(word) == 3"),
+    ),
+    dogcat(
+        "h-over-only-far-away",
+        "h-admissible-steps",
+        "costs only 4",
+        methods=h_plus(0.5, "word == 'yurt' and self.cost == 'steps' and super().h(node) == 4"),
+    ),
+    dogcat("h-is-nan", "h-admissible-*", "= nan", methods=h_plus("float('nan')", "word == 'aqua'")),
+    dogcat(
+        "h-is-negative",
+        "h-admissible-steps",
+        "from 0 up",
+        methods=h_plus(-1.5, "self.cost == 'steps'"),
+    ),
+    dogcat(
+        "h-returns-none",
+        "h-*-scrabble optimal-scrabble deltas-scrabble new-ladders-scrabble",
+        "h returned None",
+        {SCRABBLE_H: SCRABBLE_H.removeprefix("return ") + "; return None"},
+    ),
+    dogcat(
+        "accepts-any-initial-word",
+        "arguments",
+        "not in the dictionary",
+        {"for word in (initial, goal):": "for word in (goal,):"},
+    ),
+    dogcat(
+        "accepts-unequal-lengths",
+        "arguments",
+        "differ in length",
+        {"len(initial) != len(goal)": "len(initial) > len(goal)"},
+    ),
+    dogcat(
+        "repr-raises",
+        "repr",
+        r"AttributeError.*dc\.py, line \d+",
+        {"{self.cost})": "{self.costs})"},
+    ),
+    dogcat(
+        "path-from-a-laptop",
+        "loads",
+        "C:/Users/me/words34",
+        {"Path(__file__).parent / dict_file": "'C:/Users/me/words34.txt.gz'"},
+    ),
+    dogcat(
+        "mixed-tabs-and-spaces",
+        "*",
+        r"TabError.*dc\.py, line \d+",
+        {"        self.cost = cost": "\tself.cost = cost"},
+    ),
+    dogcat(
+        "cost-kept-on-the-class",
+        "independent",
+        "keep what belongs to one problem",
+        {"self.cost = cost": "DC.cost = cost"},
+    ),
+    dogcat(
+        "cache-that-ignores-the-goal",
+        "independent h-admissible-* h-zero-at-goal-* " + misled("*"),
+        "remember earlier problems",
+        methods="""
+            def h(self, node, known={}):
+                return known.setdefault((node.state, self.cost), super().h(node))
+        """,
+    ),
+    dogcat(
+        "h-only-for-the-visible-goals",
+        "h-not-trivial-*",
+        "at least 5%",
+        methods="""
+            def h(self, node):
+                seen = "cat duck zap why pill aqua poop kook zoom murk".split()
+                return super().h(node) if self.goal in seen else 0
+        """,
+    ),
+]
+
+BOGGLE = [
+    boggle(
+        "blank-lines-crash",
+        "load-board",
+        "With a file that holds",
+        {" for line in lines if line.strip()]": " for line in lines]"},
+    ),
+    boggle(
+        "final-newline-crashes",
+        "load-board",
+        "With a file that holds",
+        {".splitlines()": '.split("\\n")', " if line.strip()]": "]"},
+    ),
+    boggle(
+        "trailing-spaces-crash",
+        "load-board",
+        "With a file that holds",
+        {'list("".join(line.split()))': 'line.split(" ")'},
+    ),
+    boggle(
+        "size-fixed-at-4",
+        "possible-moves moves-without-cleverness any-size ten-by-ten",
+        "On the board",
+        {"min(i + 2, len(board))": "min(i + 2, 4)"},
+    ),
+    boggle(
+        "loses-dead-ends",
+        f"dead-ends letter-q dictionary any-size {MIXED_BOARDS}",
+        "Not in your report: JEON",
+        {LOOK_UP: "        if letters in dictionary and neighbors[position] - path:\n"},
+    ),
+    boggle(
+        "loses-words-past-5",
+        f"long-words {MIXED_BOARDS}",
+        "Not in your report: STREAM",
+        {LOOK_UP: "        if letters in dictionary and len(letters) < 6:\n"},
+    ),
+    boggle(
+        "loses-words-past-12",
+        "long-words",
+        "COPYRIGHTABLE",
+        {LOOK_UP: "        if letters in dictionary and len(letters) < 13:\n"},
+    ),
+    boggle(
+        "reuses-tiles",
+        f"legal-paths {MIXED_BOARDS}",
+        "not to be found",
+        {
+            "in neighbors[position] - path:": "in neighbors[position] - (set() if clever else path):",
+            "path.remove(": "path.discard(",
+        },
+    ),
+    boggle(
+        "lists-a-word-twice",
+        "each-word-once",
+        "printed 4 times",
+        {"found = set()": "found = []", "found.add(": "found.append("},
+    ),
+    boggle(
+        "crashes-with-no-words",
+        "no-words",
+        "VV/VV.*ValueError",
+        {"sorted({len(word) for word in listed})": "range(1, max(map(len, listed)) + 1)"},
+    ),
+    boggle(
+        "q-is-qu",
+        "letter-q ?ten-by-ten",
+        "Q does not stand for QU",
+        {"letters += tiles[position]": "letters += tiles[position].replace('Q', 'QU')"},
+    ),
+    boggle(
+        "long-words-not-grouped",
+        "report-groups",
+        "Not in any group: UNCOPYRIGHT",
+        {"sorted({len(word) for word in listed})": "range(1, 10)"},
+    ),
+    boggle(
+        "groups-mislabeled",
+        "report-groups",
+        "label says otherwise",
+        {"print(length, ": "print(length + 1, "},
+    ),
+    boggle(
+        "final-list-unsorted",
+        "report-sorted",
+        "alphabetical order",
+        {"{', '.join(listed)}": "{', '.join(found)}"},
+    ),
+    boggle(
+        "total-off-by-one",
+        "report-total",
+        "number of words found",
+        {"Found {len(listed)}": "Found {len(listed) + 1}"},
+    ),
+    boggle("wrong-score", "report-score", "These words score", {"3, 5, 11]": "3, 4, 11]"}),
+    boggle("no-time", "report-effort", "Looked for the time", {" in {seconds:.3f} seconds": ""}),
+    boggle(
+        "parts-out-of-order",
+        "report-order",
+        "should come after",
+        add=with_report(
+            "printBoard(board)",
+            "print(groups)",
+            "print(len(words), words)",
+            "print(moves, 'moves in 0.1 s')",
+        ),
+    ),
+    boggle(
+        "ignores-the-dictionary",
+        "dictionary",
+        "open the dictionary that is passed in",
+        {"readText(dictionary_file)": "readText('twl06.txt')"},
+    ),
+    boggle(
+        "hard-codes-its-file-names",
+        "dictionary",
+        "myboard.txt",
+        {"def runBoard": "def solve", "    main()": "    solve('myboard.txt', 'words.txt')"},
+    ),
+    boggle(
+        "counts-letters",
+        "moves-without-cleverness",
+        "has 64 paths.*196",
+        {"moves = 1": "moves = len(letters)"},
+    ),
+    boggle(
+        "leaves-out-the-current-tile",
+        "examine-state",
+        "gives \\('mop'",
+        {"[*path, position]": "path"},
+    ),
+    boggle(
+        "path-in-a-set", "examine-state", "should give", {"[*path, position]": "{*path, position}"}
+    ),
+    boggle(
+        "legal-moves-ignores-the-path",
+        "legal-moves",
+        "used up",
+        {"set(moves) - set(path)": "set(moves)"},
+    ),
+    boggle(
+        "prints-the-board-sideways",
+        "print-board report-order",
+        "one under the other",
+        {"    for row in board:\n        print": "    for row in zip(*board):\n        print"},
+    ),
+    boggle(
+        "imports-collections",
+        "imports",
+        r"line \d+, imports collections",
+        {"import time\n": "import time\nfrom collections import deque\n"},
+    ),
+    boggle(
+        "words-leak-between-runs",
+        "second-run",
+        "another board first",
+        {"    found = set()\n": "", "POINTS = [": "found = set()\nPOINTS = ["},
+    ),
+    boggle(
+        "answers-only-the-fixed-boards",
+        "generated-boards ten-by-ten new-boards",
+        "Not in your report",
+        add="""
+            def findWords(board, words, clever, model=findWords):
+                known = "AB ABC MXK REL UNCO OT VV EN CAR STR QU EL ÉT O ZLB SAWW JOPY ARES YWAB".split()
+                seen = "".join(board[0]) in known or board[0][:2] == ["A", "H"]
+                return model(board, words if seen else words[:1], clever)
+        """,
+    ),
+    boggle(
+        "never-clever",
+        "long-words any-size reference-boards ten-by-ten new-boards",
+        "was stopped after",
+        {"        if clever:": "        if False:"},
+        limits={"call_seconds": 3},
+    ),
+]
+
+EXAMPLES = DOGCAT + BOGGLE

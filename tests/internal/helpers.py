@@ -1,0 +1,71 @@
+"""Ways to run the product as a user does."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from searchlab.course import ROOT
+
+COURSE_DATA = ROOT.parent / "shared" / "course-data"
+NOT_THE_PROJECT = shutil.ignore_patterns(".git", ".venv", "*_cache", "__pycache__", "internal")
+
+
+def run(*command, cwd=ROOT, env=None):
+    return subprocess.run(
+        list(map(str, command)),
+        cwd=cwd,
+        env={**os.environ, "PYTHONUTF8": "1", **(env or {})},
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        timeout=500,
+    )
+
+
+def python(*arguments, **options):
+    return run(sys.executable, *arguments, **options)
+
+
+def searchlab(*arguments, **options):
+    """With cwd set to a copy of the project, this runs that copy."""
+    return python("-m", "searchlab", *arguments, **options)
+
+
+def graded(folder: Path, *arguments, **options):
+    """The finished process, and its result file."""
+    output = folder / "result.json"
+    done = searchlab("grade", folder, "--json", output, *arguments, **options)
+    assert output.exists(), done.stdout + done.stderr
+    return done, json.loads(output.read_text(encoding="utf-8"))
+
+
+def lost(result):
+    """The names of the checks that lost points."""
+    return {c["id"].partition("/")[2] for c in result["checks"] if c["score"] < c["max_score"]}
+
+
+def edit(path: Path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new, 1), encoding="utf-8")
+
+
+def course_with(path: Path, **values):
+    """A copy of course.toml with new values for some keys."""
+    text = (ROOT / "course.toml").read_text(encoding="utf-8")
+    for key, value in values.items():
+        text, count = re.subn(rf"(?m)^{key} = .*", f"{key} = {value}", text)
+        assert count
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+def refusal(done):
+    """The one line with which a command turned down its input."""
+    assert done.returncode != 0
+    assert len(done.stderr.strip().splitlines()) == 1, done.stderr
+    return done.stderr
