@@ -31,7 +31,7 @@ def mutants(source: str) -> Iterator[tuple[str, str]]:
         occurrence = 0
         while mutant := mutate_code(source, operator(), occurrence):
             occurrence += 1
-            at = len(os.path.commonprefix([source, mutant]))
+            at = next((i for i, (a, b) in enumerate(zip(source, mutant)) if a != b), 0)
             try:
                 tree = ast.dump(ast.parse(mutant))
             except SyntaxError:

@@ -12,10 +12,11 @@ sys.path.insert(0, str(ROOT))
 
 
 def networkx_ladders() -> None:
-    """dctest.py's 27 problems with networkx's A* and the same heuristics, graph building included."""
+    """dctest.py's 27 problems by networkx's A* with the same heuristics, from the word file."""
     import networkx
 
-    from dctest import COSTS, PAIRS
+    from dcsolve import COSTS
+    from dctest import PAIRS
 
     with gzip.open(ROOT / "words34.txt.gz", "rt") as lines:
         rarity = {word: float(value) for word, value in map(str.split, lines)}

@@ -1,16 +1,19 @@
 """The `searchlab` command. Each subcommand imports what it needs only when it runs."""
 
 import argparse
+import importlib
 import io
+import re
 import sys
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from searchlab.course import Course, load_course
+from searchlab.course import PACKAGE, ROOT, Course, load_course
 from searchlab.errors import GraderError, UsageError
 
-FULL_MARKS, BELOW_FULL_MARKS, TROUBLE, INTERRUPTED = 0, 1, 2, 130
+SUCCESS, FALLS_SHORT, TROUBLE, INTERRUPTED = 0, 1, 2, 130
+Command = Callable[[Course, argparse.Namespace], int]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -19,18 +22,15 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     args = parser().parse_args(argv)
     try:
-        course = load_course(args.course).choose(args.assignment, args.part)
-        status: int = args.run(course, args)
+        status: int = args.run(load_course(args.course).choose(args.assignment, args.part), args)
         return status
     except (UsageError, GraderError) as error:
         problem = str(error)
     except OSError as error:
         problem = f"{error.filename}: {error.strerror}" if error.filename else str(error)
     except ModuleNotFoundError as error:
-        problem = (
-            f"{args.command} needs {error.name}. In the folder with pyproject.toml, run: "
-            f'pip install -e ".[{args.extra}]"'
-        )
+        install = f'pip install -e ".{args.extra}"'
+        problem = f"{args.command} needs {error.name}. Where pyproject.toml is, run: {install}"
     except KeyboardInterrupt:
         print("searchlab: interrupted", file=sys.stderr)
         return INTERRUPTED
@@ -44,34 +44,122 @@ def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser("searchlab", description="Grade the course's assignments.")
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
-    def command(run: object, extra: str, part_required: bool = False) -> argparse.ArgumentParser:
+    def command(
+        run: Command, extra: str = "", part_required: bool = False
+    ) -> Callable[..., object]:
         name = run.__name__.replace("_", "-")
         sub = commands.add_parser(name, help=run.__doc__, description=run.__doc__)
         sub.set_defaults(run=run, extra=extra)
         sub.add_argument("--assignment", action="append", metavar="NAME", help="only this one")
         sub.add_argument("--part", required=part_required, metavar="N", help="only this part")
-        sub.add_argument("--course", type=Path, metavar="FILE", help="use this for course.toml")
-        return sub
+        default = ROOT / "course.toml"
+        sub.add_argument(
+            "--course", type=Path, default=default, metavar="FILE", help="other settings"
+        )
+        return sub.add_argument
 
-    sub = command(grade, "dev")
-    sub.add_argument("dir", nargs="?", type=Path, default=Path(), metavar="DIR")
-    sub.add_argument("--json", type=Path, metavar="FILE", help="also write the result here")
-    sub.add_argument("--seed", type=int, default=0, metavar="N", help="for other generated cases")
-    sub.add_argument("--exhaustive", action="store_true", help="every case, with no time limit")
-    sub.add_argument("--check", action="append", default=[], metavar="ID", help="only this check")
+    add = command(grade)
+    add("dir", nargs="?", type=Path, default=Path(), metavar="DIR")
+    add("--json", type=Path, metavar="FILE", help="also write the result here")
+    add("--seed", type=int, default=0, metavar="N", help="for other generated cases")
+    add("--exhaustive", action="store_true", help="every case, however long it takes")
+    add("--check", action="append", default=[], metavar="ID", help="only this check")
+    add("--platform", choices=["github", "classroom50", "gradescope"], help="report as it expects")
+
+    add = command(analyze, "[report]")
+    add("dir", nargs="?", type=Path, default=Path(), metavar="DIR")
+    add("--out", type=Path, required=True, help="the folder for the tables and plots")
+    add("--seconds", type=seconds, default=90, metavar="S", help="the limit on one run (90)")
+
+    add = command(packet, "[report]", part_required=True)
+    add("dir", nargs="?", type=Path, default=Path(), metavar="DIR")
+    add("--name", required=True, help="your name, for the cover sheet")
+    add("--out", type=Path, required=True, metavar="FILE.pdf")
+    add("--board", type=Path, action="append", metavar="FILE", help="run this, not the course's")
+    add("--font", type=Path, metavar="FILE.ttf", help="for letters that the usual font lacks")
+    add("--seconds", type=seconds, default=90, metavar="S", help="the limit on one run (90)")
+
+    if (PACKAGE / "instructor").is_dir():
+        add = command(release, "[instructor]")
+        add("out", type=Path, metavar="OUT")
+        add(
+            "--format",
+            choices=["github", "classroom50", "gradescope", "nbgrader"],
+            default="github",
+        )
+        add("--seed", type=int, default=0, metavar="N", help="for Gradescope or nbgrader to use")
+
+        add = command(grade_class, "[instructor]")
+        add("dir", type=Path, metavar="DIR")
+        add("--out", type=Path, required=True, help="the folder for results, marks and exports")
+        add("--roster", type=Path, metavar="FILE", help="from Classroom 50, Classroom or Canvas")
+        add("--jobs", type=int, metavar="N", help="graded at once (default: one for each core)")
+        add("--shard", type=shard, metavar="I/N", help="grade only this share, and export nothing")
+        add("--merge", type=Path, nargs="+", default=[], metavar="SHARD", help="take their results")
     return top
+
+
+def seconds(text: str) -> float:
+    if not float(text) > 0:
+        raise ValueError
+    return float(text)
+
+
+def shard(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d+)/(\d+)", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise argparse.ArgumentTypeError(f"{text!r} should be like 2/4, counting from 1")
+    return int(match[1]), int(match[2])
 
 
 def grade(course: Course, args: argparse.Namespace) -> int:
     """Grade the work in DIR, by default the current folder."""
     from searchlab.judge import grade, plugin
-    from searchlab.writers import text
 
     options = plugin.Options(args.seed, args.exhaustive, tuple(args.check))
     result = grade.grade(course, args.dir, options)
-    print(text.render(result), end="")
+    importlib.import_module(f"searchlab.writers.{args.platform or 'text'}").publish(
+        result, args.dir
+    )
     if args.json:
         result.save(args.json)
     if result.errors:
         return TROUBLE
-    return FULL_MARKS if result.score == result.max_score else BELOW_FULL_MARKS
+    return SUCCESS if result.score == result.max_score else FALLS_SHORT
+
+
+def analyze(course: Course, args: argparse.Namespace) -> int:
+    """Run the work in DIR, and write tables and plots for the written questions."""
+    from searchlab.writeup.analyze import analyze
+
+    return SUCCESS if analyze(course, args.dir, args.out, args.seconds) else FALLS_SHORT
+
+
+def packet(course: Course, args: argparse.Namespace) -> int:
+    """Build the PDF to hand in: cover sheet, answers, runs and code."""
+    from searchlab.writeup.packet import packet
+
+    whole = packet(course, args.dir, args.name, args.out, args.board, args.font, args.seconds)
+    return SUCCESS if whole else FALLS_SHORT
+
+
+def release(course: Course, args: argparse.Namespace) -> int:
+    """Write the students' copy to OUT, with no solutions in it."""
+    from searchlab.instructor.release.command import release
+
+    _warn_if_edits_go_unread(args.course)
+    release(course, args.course, args.out, args.format, args.seed)
+    return SUCCESS
+
+
+def grade_class(course: Course, args: argparse.Namespace) -> int:
+    """Grade every student's folder in DIR, and write the gradebook and the exports."""
+    from searchlab.instructor.classroom.command import grade_class
+
+    _warn_if_edits_go_unread(args.course)
+    return SUCCESS if grade_class(course, args) else TROUBLE
+
+
+def _warn_if_edits_go_unread(settings: Path) -> None:
+    if Path("course.toml").is_file() and not Path("course.toml").samefile(settings):
+        print(f"Using {settings}, not the course.toml in this folder.", file=sys.stderr)

@@ -58,6 +58,7 @@ class Assignment(Struct, frozen=True, forbid_unknown_fields=True):
     written: dict[str, int] = {}
     support: list[str] = []  # provided files that the module needs to run
     extras: list[str] = []  # other provided files
+    given: list[str] = []  # functions in the module that students get whole
     due: datetime | None = None
     parts: dict[str, Part] = {}
     part: str | None = None  # the one part in force, if not the whole

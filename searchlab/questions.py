@@ -1,11 +1,11 @@
-"""Reads questions.md: under each heading such as `## D1. Title`, a quoted question and an answer."""
+"""Reads questions.md: under each heading like `## D1. Title`, a quoted question and an answer."""
 
 import itertools
 import re
 from pathlib import Path
 from typing import NamedTuple
 
-from searchlab.course import Limits
+from searchlab.course import ROOT, Limits
 from searchlab.errors import Failure
 from searchlab.submission import read_own_file
 
@@ -18,6 +18,15 @@ class Entry(NamedTuple):
     title: str
     question: str
     answer: str
+
+
+def originals(limits: Limits) -> dict[str, Entry]:
+    """The course's own questions; in the master copy, with the model answers."""
+    return parse(read_text(ROOT, limits))
+
+
+def answers(folder: Path, limits: Limits) -> dict[str, Entry]:
+    return parse(read_text(folder, limits), originals(limits))
 
 
 def read_text(folder: Path, limits: Limits) -> str:
@@ -35,16 +44,16 @@ def decode(content: bytes) -> str:
     return "\n".join(content.decode("utf-8-sig", "replace").splitlines())
 
 
-def parse(text: str, originals: dict[str, Entry] | None = None) -> dict[str, Entry]:
-    """Each question by its id. Given the originals, a quoted line that they lack is an answer."""
+def parse(text: str, known: dict[str, Entry] | None = None) -> dict[str, Entry]:
+    """Each question by its id. Given the known ones, a quoted line that they lack is an answer."""
     entries: dict[str, Entry] = {}
-    headings = [m for m in HEADING.finditer(text) if originals is None or m[1].upper() in originals]
+    headings = [m for m in HEADING.finditer(text) if known is None or m[1].upper() in known]
     for heading, following in itertools.zip_longest(headings, headings[1:]):
         key = heading[1].upper()
         lines = text[heading.end() : following.start() if following else None].strip().splitlines()
         quoted = list(itertools.takewhile(lambda line: line.lstrip().startswith(">"), lines))
         asked = [line.strip().lstrip("> ") for line in quoted]
-        added = [line for line in asked if originals and line not in originals[key].question]
+        added = [line for line in asked if known and line not in known[key].question]
         answer = FILLER.sub("", "\n".join(added + lines[len(quoted) :])).strip()
         if key in entries:  # the heading is there twice: lose neither answer
             answer = f"{entries[key].answer}\n\n{answer}".strip()

@@ -3,7 +3,7 @@
 import json
 import re
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from searchlab.course import ROOT, Assignment, Limits
 from searchlab.errors import Failure
@@ -19,6 +19,14 @@ class Submission:
     files: Tree = field(default_factory=dict)  # empty if there is nothing to grade
     fault: Failure | None = None  # what is wrong with the way it was handed in
     notes: list[str] = field(default_factory=list)
+    absent: bool = False  # nothing in the folder even looks like the module
+    main: str = ""  # where in the folder the module was found
+
+    def as_handed_in(self) -> Tree:
+        """The files by their paths in the folder, which differ if the module was misplaced."""
+        main = PurePosixPath(self.main)
+        paths = [main, *(main.parent / name for name in list(self.files)[1:])]
+        return dict(zip(map(str, paths), self.files.values()))
 
     def line(self, file: str, number: int) -> str:
         lines = self.files.get(file, b"").splitlines()
@@ -29,8 +37,11 @@ def collect(folder: Path, assignment: Assignment, limits: Limits) -> Submission:
     """The assignment's module, and those of the student's other modules that it imports."""
     submission, module = Submission(folder), assignment.module
     try:
-        path, *others = _candidates(folder, module)
-        name = path.relative_to(folder).as_posix()
+        if not (candidates := _candidates(folder, module)):
+            submission.absent = True
+            raise Failure(f"There is no {module} in your submission.", hint="did you push it?")
+        path, *others = candidates
+        name = submission.main = path.relative_to(folder).as_posix()
         submission.files = _with_imports(folder, path, assignment, limits)
     except Failure as failure:
         failure.cause = "no file"
@@ -95,7 +106,7 @@ def _candidates(folder: Path, module: str) -> list[Path]:
                 f"There is no {module} at the top of your submission. Is it one of {names}?",
                 hint=f"rename or move the right one so that it is {module}.",
             )
-    raise Failure(f"There is no {module} in your submission.", hint="did you commit and push it?")
+    return []
 
 
 def _with_imports(folder: Path, main: Path, assignment: Assignment, limits: Limits) -> Tree:

@@ -96,6 +96,8 @@ class Judge:
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
         if outcome := item.stash.get(OUTCOME, None):
             self.outcomes[outcome.id] = outcome
+            for name in self.students.keys() - {outcome.assignment}:
+                self.students[name].close()  # one worker at a time, to save memory
             parameters = item.callspec.params if hasattr(item, "callspec") else {}
             for marker in item.iter_markers("needs"):
                 needed = f"{outcome.assignment}/{marker.args[0].format(**parameters)}"
@@ -148,7 +150,8 @@ class Judge:
         if math.isfinite(self.course.limits.seconds):  # a net under the grader's own bugs
             item.add_marker(pytest.mark.timeout(max(600, 20 * self.course.limits.seconds)))
         after_any = item.get_closest_marker("after_any") is not None
-        item.stash[OUTCOME] = Outcome(folder.name, name, title, after_any)
+        about = next((marker.args[0] for marker in item.iter_markers("about")), "")
+        item.stash[OUTCOME] = Outcome(folder.name, name, title, after_any, about)
         return item.stash[OUTCOME]
 
 

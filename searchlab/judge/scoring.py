@@ -1,5 +1,6 @@
 """Turns the outcomes of the checks into a result, with each fault explained once."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -22,6 +23,7 @@ class Outcome:
     name: str
     title: str
     after_any: bool = False
+    about: str = ""  # the student's function that it tests, if its name does not say
     passed: bool = False
     fault: Fault | None = None
     waits_for: "Outcome | None" = None
@@ -30,6 +32,11 @@ class Outcome:
     @property
     def id(self) -> str:
         return f"{self.assignment}/{self.name}"
+
+    def is_about(self, function: str) -> bool:
+        """By default a check is named for its function, as load-board is for loadBoard."""
+        dashed = re.sub("(?=[A-Z])|_", "-", function.strip("_")).lower()
+        return function == self.about if self.about else f"{self.name}-".startswith(f"{dashed}-")
 
 
 def rubric(course: Course) -> dict[str, int]:
@@ -54,6 +61,9 @@ def score(
     for name, assignment in course.assignments.items():
         own = [outcome for outcome in outcomes if outcome.assignment == name]
         _explain_once(own, assignment.hidden)
+        for outcome in own:
+            if outcome.fault and not outcome.fault.place:
+                outcome.fault.place = _definition(outcome, students[name])
         started = any(outcome.passed and not outcome.after_any for outcome in own)
         started |= all(outcome.after_any for outcome in own)  # nothing else was asked for
         scored = [_check(o, points[o.id], o.name in assignment.hidden, started) for o in own]
@@ -87,16 +97,23 @@ def _explain_once(outcomes: list[Outcome], hidden: dict[str, int]) -> None:
         if outcome.fault and outcome.fault.cause:
             by_cause.setdefault(outcome.fault.cause, []).append(outcome)
     for alike in by_cause.values():
-        owner = min(alike, key=lambda o: (o.name in hidden, not _is_about_culprit(o)))
+        culprit = alike[0].fault.culprit if alike[0].fault else ""
+        owner = min(alike, key=lambda o: (o.name in hidden, not o.is_about(culprit)))
         for outcome in alike:
             if outcome is not owner:
                 outcome.waits_for = owner
 
 
-def _is_about_culprit(outcome: Outcome) -> bool:
-    """Whether the check is named for the function at fault, as goal-test is for goal_test."""
-    culprit = outcome.fault.culprit.replace("_", "").lower() if outcome.fault else ""
-    return bool(culprit) and outcome.name.replace("-", "").startswith(culprit)
+def _definition(outcome: Outcome, student: Student) -> tuple[str, int] | None:
+    """Where the function that a check is about begins, or else the top of the file."""
+    module = student.assignment.module
+    if module not in student.submission.files:
+        return None
+    lines = enumerate(student.submission.files[module].splitlines(), 1)
+    functions = ((n, re.match(rb"\s*def (\w+)", line)) for n, line in lines)
+    return module, max(
+        (n for n, m in functions if m and outcome.is_about(m[1].decode())), default=1
+    )
 
 
 def _check(outcome: Outcome, points: int, hidden: bool, started: bool) -> Check:
@@ -123,8 +140,10 @@ def _check(outcome: Outcome, points: int, hidden: bool, started: bool) -> Check:
 
 
 def _written(course: Course, folder: Path) -> list[Question]:
-    originals = questions.parse(questions.read_text(ROOT, course.limits))
-    entries = questions.parse(questions.read_text(folder, course.limits), originals)
+    originals, entries = (
+        questions.originals(course.limits),
+        questions.answers(folder, course.limits),
+    )
     return [
         Question(
             f"{name}/{key}",

@@ -1,5 +1,6 @@
 """A student's code as the checks see it: ask a probe a question, get plain data back."""
 
+import math
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, get_args
 
@@ -22,9 +23,12 @@ START_SECONDS = 60
 class Student:
     """Starts a worker when one is needed, and another whenever that one dies."""
 
-    def __init__(self, course: Course, name: str, submission: Submission) -> None:
+    def __init__(
+        self, course: Course, name: str, submission: Submission, longest_stream: float = math.inf
+    ) -> None:
         self.assignment, self.limits = course.assignments[name], course.limits
         self.submission = submission
+        self.longest_stream = longest_stream
         self.seconds_used = 0.0
         self.notes: list[str] = list(submission.notes)
         self.passed: set[str] = set()  # the names of the checks passed so far
@@ -57,7 +61,7 @@ class Student:
 
     def allowance(self, share: float) -> float:
         """That share of the time limit in seconds, or less if time is running short."""
-        return min(share * self.limits.seconds, self._seconds_left() / 3)
+        return min(share * self.limits.seconds, self._seconds_left() / 3, self.longest_stream)
 
     def loads_cleanly(self, may_miss_files: bool = False) -> None:
         """Raise the first thing that went wrong in finding or importing the student's module."""

@@ -1,11 +1,16 @@
 """The result as plain text: a score table, and an explanation of each failure."""
 
 import textwrap
+from pathlib import Path
 
 from searchlab.result import Check, Result, Section
 
 LABELS = {"passed": "ok", "failed": "FAIL", "skipped": "skip"}
 MARGIN = " " * 6
+
+
+def publish(result: Result, folder: Path) -> None:
+    print(render(result), end="")
 
 
 def render(result: Result) -> str:

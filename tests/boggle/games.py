@@ -48,7 +48,8 @@ COMMON_LETTERS = "AAAEEEEIIOOURRSSTTLLNNDDCMPBGH"
 
 def with_twl06(board: str) -> Game:
     """The same answers as with all of twl06.txt, at a fraction of the loading time."""
-    return Game(board, oracle.spelled_with("".join(sorted(set(board) - {"/"}))))
+    words = oracle.spelled_with("".join(sorted(set(board) - {"/"})))
+    return Game(board, words or ("aardvark",))  # a solver may refuse an empty dictionary
 
 
 def random_board(rng: random.Random, size: int, letters: str = string.ascii_uppercase) -> str:

@@ -5,7 +5,7 @@ That is the opposite of the search that the assignment asks for, and it counts n
 
 import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from searchlab.course import ROOT
 from searchlab.judge.checks import shared
 
 Position = tuple[int, int]
+Trail = tuple[Position, ...]
 PATHS = {2: 64, 3: 10_305}  # how many paths a board of each size has
 SCORE_FROM_LENGTH = {8: 11, 7: 5, 6: 3, 5: 2, 3: 1, 0: 0}
 
@@ -45,29 +46,35 @@ def touching(position: Position, size: int) -> set[Position]:
     return {(r, c) for r, c in everywhere if max(abs(r - position[0]), abs(c - position[1])) == 1}
 
 
-@cache
-@shared
-def words_on(game: Game) -> frozenset[str]:
+def tracer(game: Game) -> Callable[[str], list[Trail]]:
+    """A function that gives every way of tracing a word on this board."""
     places: dict[str, set[Position]] = {}
     for r, row in enumerate(game.rows):
         for c, letter in enumerate(row.lower()):
             places.setdefault(letter, set()).add((r, c))
     around = {here: touching(here, len(game.rows)) for where in places.values() for here in where}
 
-    def can_be_traced(word: str) -> bool:
-        trails = [(start,) for start in places.get(word[0], ())]
+    def trace(word: str) -> list[Trail]:
+        trails: list[Trail] = [(start,) for start in places.get(word[0], ())]
         for letter in word[1:]:
             if not trails:
                 break
             ahead = places.get(letter, set())
             trails = [(*t, step) for t in trails for step in around[t[-1]] & ahead if step not in t]
-        return bool(trails)
+        return trails
 
+    return trace
+
+
+@cache
+@shared
+def words_on(game: Game) -> frozenset[str]:
+    trace = tracer(game)
     # Words with the same first letters stand or fall together, which saves most of the tracing.
     candidates = twl06() if game.dictionary is None else game.dictionary
     families = itertools.groupby(candidates, key=lambda word: word[:3])
-    possible = (word for start, family in families if can_be_traced(start) for word in family)
-    return frozenset(filter(can_be_traced, possible))
+    possible = (word for start, family in families if trace(start) for word in family)
+    return frozenset(filter(trace, possible))
 
 
 def score(words: Iterable[str]) -> int:

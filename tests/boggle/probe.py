@@ -6,6 +6,7 @@ import itertools
 import re
 import reprlib
 import sys
+import time
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -147,6 +148,13 @@ def report(
     return code.printed()
 
 
+def timed_report(code: "Code", board: str, clever: bool) -> tuple[str, float]:
+    _install(None)
+    load(code)
+    started = time.perf_counter()
+    return report(code, board, None, clever, afresh=False), time.perf_counter() - started
+
+
 def _cleverness_parameter(run: Any) -> str | None:
     extra = list(inspect.signature(run).parameters.values())[2:]
     return next((p.name for p in extra if re.search("clever|smart|prun", p.name, re.I)), None)
@@ -198,7 +206,7 @@ def _matrix(board: Any) -> list[list[str]] | None:
 
 
 def _positions(code: "Code", moves: Any, function: str) -> list[Position]:
-    items = list(itertools.islice(moves, 1000)) if hasattr(moves, "__iter__") else [None]
+    items: list[Any] = list(itertools.islice(moves, 1000)) if hasattr(moves, "__iter__") else [None]
     try:
         return [(int(row), int(column)) for row, column in items]
     except (TypeError, ValueError):

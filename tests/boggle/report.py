@@ -65,8 +65,9 @@ class Style(NamedTuple):
 class Report:
     """A word that is also a label, such as ON, cannot be told from it, and is taken as right."""
 
-    def __init__(self, printed: str, game: Game, style: Style) -> None:
+    def __init__(self, printed: str, game: Game, style: Style, seconds: float = 0) -> None:
         self.printed, self.game, self.style = printed, game, style
+        self.seconds = seconds  # how long the run really took
         self.text = tidy(printed)
         self.board = board_pattern(game, in_rows=True).search(self.text)
         if shown := style.times_board_is_shown:

@@ -1,5 +1,6 @@
 """Runs the student's whole solver on a game, in whatever way suits that solver."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
@@ -69,8 +70,9 @@ def play(
     """The report for exactly this game. probe.report explains the switches."""
     usual = habits(student)
     text = game.board_file(usual.file_ending if ending is None else ending)
+    started = time.monotonic()
     printed = student.call(probe.report, text, game.dictionary, clever, own_names, afresh)
-    return Report(printed, game, usual.style)
+    return Report(printed, game, usual.style, time.monotonic() - started)
 
 
 run = once(play)

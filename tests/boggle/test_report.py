@@ -1,12 +1,17 @@
 """Checks on what the Part 2 report holds, and in what order."""
 
+import re
 from contextlib import suppress
+
+import pytest
 
 from searchlab.errors import Failure, Stopped
 from searchlab.judge.checks import some
 
 from . import flaws, games, oracle, solver
 from .solver import expect
+
+pytestmark = pytest.mark.about("runBoard")
 
 
 def test_report_order(student):
@@ -23,6 +28,12 @@ def test_report_effort(student):
             raise Failure("Looked for a whole number of moves, above the number of words.")
         if not report.times:
             raise Failure("Looked for the time that the search took, such as 0.003 seconds.")
+        in_seconds = [n for n in report.times if re.match(r" ?s(\b|ec)", report.text[n.end :])]
+        if in_seconds and min(n.value for n in in_seconds) > report.seconds + 0.5:
+            raise Failure(
+                f"Your report says {in_seconds[0].text} seconds, longer than the whole run took.",
+                hint="read the clock before and after the search, and subtract.",
+            )
         counts.add(tuple(number.text for number in report.move_counts))
 
     for game in (games.EVERY_LENGTH, games.NONSENSE, games.game("EL/TI", "el tie")):

@@ -1,5 +1,6 @@
 """Checks that the Part 2 solver finds every word, and no others."""
 
+import pytest
 from hypothesis import strategies as st
 
 from searchlab.errors import Failure
@@ -8,6 +9,8 @@ from searchlab.judge.checks import for_all, some
 from . import flaws, games, solver
 from .oracle import Game
 from .solver import expect_solved
+
+pytestmark = pytest.mark.about("runBoard")
 
 
 def test_no_words(student):

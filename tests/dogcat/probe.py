@@ -46,7 +46,7 @@ def label(code: "Code", puzzle: Puzzle) -> str:
     text = problem.__repr__()
     if not isinstance(text, str):
         raise code.Wrong(f"__repr__ returned {reprlib.repr(text)}, not a string.", "__repr__")
-    return text[:1000] if type(problem).__repr__ is not object.__repr__ else "<dc.DC object>"
+    return text[:1000].partition(" at 0x")[0]  # an address would differ from run to run
 
 
 def goals_among(code: "Code", puzzle: Puzzle, words: list[str]) -> list[str]:

@@ -28,6 +28,7 @@ def test_loads(student):
     expect_accepted(student, first_puzzle())
 
 
+@pytest.mark.about("__init__")
 def test_arguments(student, rng):
     """DC accepts good arguments and rejects bad ones"""
     initial, goal, cost = first_puzzle()

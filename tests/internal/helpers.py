@@ -8,7 +8,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from searchlab.course import ROOT
+
+from .examples import breaking, right, wrong
 
 COURSE_DATA = ROOT.parent / "shared" / "course-data"
 NOT_THE_PROJECT = shutil.ignore_patterns(".git", ".venv", "*_cache", "__pycache__", "internal")
@@ -69,3 +73,37 @@ def refusal(done):
     assert done.returncode != 0
     assert len(done.stderr.strip().splitlines()) == 1, done.stderr
     return done.stderr
+
+
+def quick_course(path: Path):
+    """The course with a few quick DOGCAT checks in force: 11 points, 3 of them hidden, 8 written."""
+    text = (ROOT / "course.toml").read_text(encoding="utf-8")
+    text = text.replace('module = "dc.py"', 'module = "dc.py"\npart = "q"')
+    checks = '["arguments", "goal-test", "repr", "new-ladders-steps"]'
+    part = f'[assignments.dogcat.parts.q]\nchecks = {checks}\nwritten = ["D1", "D2"]\n'
+    path.write_text(f"{text}\n{part}", encoding="utf-8")
+    return path
+
+
+def example(name):
+    return next(e for kind in (right, wrong, breaking) for e in kind.EXAMPLES if e.name == name)
+
+
+def git(folder, *arguments, date="2027-01-01T12:00:00Z"):
+    identity = ["-c", "user.name=student01", "-c", "user.email=student01@example.com"]
+    done = run("git", *identity, *arguments, cwd=folder, env={"GIT_COMMITTER_DATE": date})
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
+
+
+def commit_all(folder, **options):
+    for arguments in (["init"], ["add", "-A"], ["commit", "-m", "Work"]):
+        git(folder, *arguments, **options)
+    return git(folder, "rev-parse", "HEAD")
+
+
+def code_blocks(path: Path, language):
+    return re.findall(rf"(?s)```{language}\n(.*?)```", path.read_text(encoding="utf-8"))
+
+
+needs_bash = pytest.mark.skipif(sys.platform == "win32", reason="runs shell scripts")

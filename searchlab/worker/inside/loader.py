@@ -193,7 +193,7 @@ class Code:
                 file = stand_in(re.split(r"[\\/]", str(file))[-1]) or file
             return real_open(file, mode, *args, **kwargs)
 
-        builtins.open = open_or_stand_in  # type: ignore[assignment]
+        builtins.open = open_or_stand_in
         try:
             yield
         finally:

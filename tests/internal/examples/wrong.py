@@ -308,6 +308,12 @@ BOGGLE = [
         {"Found {len(listed)}": "Found {len(listed) + 1}"},
     ),
     boggle("wrong-score", "report-score", "These words score", {"3, 5, 11]": "3, 4, 11]"}),
+    boggle(
+        "time-is-a-clock-reading",
+        "report-effort",
+        "longer than the whole run",
+        {"perf_counter() - started": "perf_counter() + 99"},
+    ),
     boggle("no-time", "report-effort", "Looked for the time", {" in {seconds:.3f} seconds": ""}),
     boggle(
         "parts-out-of-order",

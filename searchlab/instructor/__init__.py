@@ -1,0 +1,1 @@
+"""What only instructors get: releasing an assignment, and grading a class."""

@@ -1,0 +1,1 @@
+"""`searchlab grade-class`: match folders to students, grade, add marks and lateness, export."""

@@ -1,0 +1,68 @@
+"""Checks a release before anything is written: no secret is in it, and it grades as it should."""
+
+import re
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from searchlab import questions
+from searchlab.course import ROOT, Course
+from searchlab.errors import UsageError
+from searchlab.files import Tree, read_tree, write_tree
+from searchlab.instructor.release import markers
+from searchlab.instructor.release.build import master_text
+from searchlab.judge.apart import grade_apart
+from searchlab.writers import text
+
+PRIVATE = re.compile(r"(^|/)(\.git|tests/(hidden|internal)|searchlab/instructor|seed\.txt)(/|$)")
+TELLING_LENGTH = 45  # a shorter line of a solution could turn up anywhere by chance
+
+
+def require_no_secrets(course: Course, tree: Tree) -> None:
+    modules = [assignment.module for assignment in course.assignments.values()]
+    secrets = {line: name for name in [*modules, questions.FILE] for line in _secret_lines(name)}
+    hidden = [row for assignment in course.assignments.values() for row in assignment.hidden]
+    visible = [row for assignment in course.assignments.values() for row in assignment.checks]
+    for name, content in tree.items():
+        if PRIVATE.search(name):
+            raise UsageError(f"The release would hold {name}, which is private.")
+        source = content.decode("utf-8", "replace")
+        if name.endswith(".py"):
+            markers.parse(name, source)
+        for line, origin in secrets.items():
+            if line in source:
+                number = source.count("\n", 0, source.index(line)) + 1
+                raise UsageError(
+                    f"{name}, line {number}, gives away a line of {origin}'s solution."
+                )
+        for function in re.findall(r"(?m)^def test_(\w+)", source):
+            is_its_row = re.compile(function.replace("_", "-") + "(-.*)?").fullmatch
+            if any(map(is_its_row, hidden)) and not any(map(is_its_row, visible)):
+                raise UsageError(f"{name} would show the hidden check test_{function}.")
+
+
+def require_right_scores(course: Course, tree: Tree) -> str:
+    """Grade the stubs and the model solutions with the release's own grader."""
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor() as pool:
+        release, models = Path(scratch, "release"), Path(scratch, "models")
+        write_tree(release, tree)
+        write_tree(models, read_tree(ROOT, *(a.module for a in course.assignments.values())))
+        stubs, solved = pool.map(lambda f: grade_apart(f, grader=release), [release, models])
+    if solved.errors or solved.score < solved.max_score:
+        raise UsageError(f"The model solutions do not get full marks.\n\n{text.details(solved)}")
+    if earned := [check.id for check in stubs.checks if check.score]:
+        raise UsageError(f"The stubs already pass {', '.join(earned)}. Is a marker misplaced?")
+    return (
+        f"The stubs score {stubs.score} and the model solutions {solved.score}/{solved.max_score}."
+    )
+
+
+def _secret_lines(name: str) -> set[str]:
+    """The longer lines that this file has between markers and nowhere else."""
+    if not (ROOT / name).exists():
+        return set()
+    source = master_text(name)
+    marked = {number for region in markers.regions(name, source) for number in region}
+    lines = dict(enumerate(map(str.strip, source.split("\n")), 1))
+    public = {line for number, line in lines.items() if number not in marked}
+    return {lines[n] for n in marked if len(lines[n]) >= TELLING_LENGTH} - public

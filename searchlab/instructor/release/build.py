@@ -1,0 +1,135 @@
+"""Builds the student's copy in memory. A file gets in only by being named here."""
+
+import json
+import re
+import tomllib
+from pathlib import Path
+
+import jinja2
+import tomlkit
+
+from searchlab import questions
+from searchlab.course import PACKAGE, ROOT, Course
+from searchlab.errors import UsageError
+from searchlab.files import Tree, digest, read_tree
+from searchlab.instructor.release import markers
+from searchlab.submission import MANIFEST
+
+WORKFLOW = ".github/workflows/classroom.yml"
+TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+    undefined=jinja2.StrictUndefined,
+    keep_trailing_newline=True,
+    trim_blocks=True,
+)
+
+
+def students_copy(course: Course, settings: Path) -> Tree:
+    """`settings` is the course.toml that `course` came from."""
+    modules = [assignment.module for assignment in course.assignments.values()]
+    provided = [name for a in course.assignments.values() for name in a.support + a.extras]
+    checks = ["tests/__init__.py", "tests/conftest.py", *(f"tests/{n}" for n in course.assignments)]
+    for name in modules + provided:
+        if not (ROOT / name).exists():
+            raise UsageError(f"{settings} names {name}, which is not in {ROOT}.")
+    tree = read_tree(ROOT, *modules, *provided, *checks, "LICENSE", "docs/wordlists.md")
+    for assignment in course.assignments.values():
+        markers.require_in_functions(
+            assignment.module, master_text(assignment.module), assignment.given
+        )
+    for name in tree:
+        if name.endswith((".py", ".md")):
+            tree[name] = markers.strip(name, master_text(name)).encode()
+
+    texts = {
+        "README.md": render("README.md", course=course, guide=_guide()),
+        ".gitignore": render("gitignore"),
+        WORKFLOW: render(
+            "classroom.yml", minutes=5 + round(2 * len(modules) * course.limits.seconds / 60)
+        ),
+        "pyproject.toml": _project(),
+        "course.toml": _settings(course, settings),
+        **{f"docs/{name}.md": _handout(course, name) for name in course.assignments},
+        **_questions(course),
+    }
+    tree |= {name: text.encode() for name, text in texts.items()} | _grader()
+    theirs = [*modules, questions.FILE, "README.md", ".gitignore"]
+    digests = {
+        name: digest(content) for name, content in sorted(tree.items()) if name not in theirs
+    }
+    return tree | {MANIFEST: json.dumps(digests, indent=1).encode()}
+
+
+def with_hidden_checks(course: Course, tree: Tree) -> Tree:
+    """The student's copy as a private grader: every check, and still no solution."""
+    checks = [f"tests/{kind}{name}" for name in course.assignments for kind in ("", "hidden/")]
+    return tree | read_tree(ROOT, "tests/hidden/__init__.py", *checks)
+
+
+def requirements() -> bytes:
+    return "\n".join(
+        [*tomllib.loads(master_text("pyproject.toml"))["project"]["dependencies"], ""]
+    ).encode()
+
+
+def render(template: str, **values: object) -> str:
+    return TEMPLATES.get_template(f"{template}.jinja").render(values)
+
+
+def master_text(name: str) -> str:
+    return questions.decode((ROOT / name).read_bytes()) + "\n"
+
+
+def _grader() -> Tree:
+    shared = [p.name for p in PACKAGE.iterdir() if p.name not in ("instructor", "course_files")]
+    return {f"searchlab/{name}": content for name, content in read_tree(PACKAGE, *shared).items()}
+
+
+def _guide() -> str:
+    """docs/students.md, less its title."""
+    return master_text("docs/students.md").partition("\n")[2].strip()
+
+
+def _handout(course: Course, name: str) -> str:
+    due = course.due(name)
+    when = f"{due:%A %d %B %Y, %H:%M} ({course.timezone})" if due else "as your instructor says"
+    notice = f"**{course.heading(name)} is due {when}.**"
+    if course.late.percent_per_day:
+        notice += f" Late work loses {course.late.percent_per_day:g}% for each day or part of one."
+    title, _, body = markers.strip(f"docs/{name}.md", master_text(f"docs/{name}.md")).partition(
+        "\n"
+    )
+    return f"{title}\n\n{notice}\n{body}"
+
+
+def _questions(course: Course) -> dict[str, str]:
+    wanted = [key for name in course.assignments for key in course.points(name, "written")]
+    if not wanted:
+        return {}
+    markers.require_around_answers(text := master_text(questions.FILE))
+    text = markers.strip(questions.FILE, text)
+    starts = {m.start(): m[1].upper() for m in questions.HEADING.finditer(text)}
+    sections = {starts[a]: text[a:b] for a, b in zip(starts, [*list(starts)[1:], None])}
+    if missing := [key for key in wanted if key not in sections]:
+        raise UsageError(f"{questions.FILE} has no heading for {', '.join(missing)}.")
+    return {questions.FILE: text[: min(starts)] + "".join(sections[key] for key in wanted)}
+
+
+def _project() -> str:
+    """pyproject.toml, less what only the master copy needs."""
+    project = tomlkit.parse(master_text("pyproject.toml"))
+    for table, key in [("tool", "ruff"), ("tool", "mypy")]:
+        project[table].pop(key, None)
+    for extra in ("instructor", "dev"):
+        project["project"]["optional-dependencies"].pop(extra, None)
+    return re.sub(r"\n{3,}", "\n\n", tomlkit.dumps(project))
+
+
+def _settings(course: Course, path: Path) -> str:
+    """The chosen assignments' settings, written afresh so that no private comment comes along."""
+    table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    table["assignments"] = {
+        name: table["assignments"][name] | ({"part": a.part} if a.part else {})
+        for name, a in course.assignments.items()
+    }
+    return tomlkit.dumps(table)

@@ -1,0 +1,56 @@
+"""The steps of a release, in order, and the care taken over the folder that it goes into."""
+
+import json
+from pathlib import Path
+
+from searchlab.course import Course
+from searchlab.errors import UsageError
+from searchlab.files import digest, write_tree
+from searchlab.instructor.release import audit, build
+from searchlab.instructor.release.formats import FORMATS, Release
+
+RECORD = ".searchlab-release.json"  # what was written, so that a later release may replace it
+NOT_WORK = {".git", ".venv", "__pycache__", ".pytest_cache", ".hypothesis", ".DS_Store", RECORD}
+
+
+def release(course: Course, settings: Path, out: Path, format: str, seed: int) -> None:
+    earlier = _earlier_release(out)
+    public = build.students_copy(course, settings)
+    private = build.with_hidden_checks(course, public)
+    audit.require_no_secrets(course, public)
+    print("Checking the release...", flush=True)
+    grader = private if format in ("gradescope", "nbgrader") else public
+    print(audit.require_right_scores(course, grader))
+
+    package, next_step = FORMATS[format]
+    tree = package(Release(course, settings, seed, public, private))
+    for stale in earlier.keys() - tree.keys():
+        earlier[stale].unlink()
+        for folder in earlier[stale].parents:
+            if folder == out or any(folder.iterdir()):
+                break
+            folder.rmdir()
+    record = {name: digest(content) for name, content in sorted(tree.items())}
+    write_tree(out, tree | {RECORD: json.dumps(record, indent=1).encode()})
+    print(f"Wrote {out}. {next_step}")
+
+
+def _earlier_release(out: Path) -> dict[str, Path]:
+    """The files in `out`, provided that a release wrote them all and nobody has changed one."""
+    if not out.exists():
+        return {}
+    if not out.is_dir() or (any(out.iterdir()) and not (out / RECORD).is_file()):
+        raise UsageError(f"{out} holds other work. Release into a new or empty folder.")
+    try:
+        record = json.loads((out / RECORD).read_bytes()) if (out / RECORD).exists() else {}
+    except ValueError:
+        raise UsageError(f"{out / RECORD} is damaged. Release into a new folder.") from None
+    files = {
+        path.relative_to(out).as_posix(): path
+        for path in out.rglob("*")
+        if path.is_file() and NOT_WORK.isdisjoint(path.relative_to(out).parts)
+    }
+    for name, path in files.items():
+        if record.get(name) != digest(path.read_bytes()):
+            raise UsageError(f"{out} holds other work, such as {name}. Release into a new folder.")
+    return files

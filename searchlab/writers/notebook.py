@@ -1,0 +1,29 @@
+"""The result for an nbgrader notebook, in which a test cell earns the number that it ends with."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from searchlab import questions
+from searchlab.course import load_course
+from searchlab.errors import GraderError
+from searchlab.judge.apart import grade_apart
+from searchlab.result import printable
+from searchlab.writers import text
+
+
+def grade_this_folder(assignment: str) -> Callable[[str], int]:
+    """Print the feedback, and return a function from a check's id to the points that it earned."""
+    seed = os.environ.get("SEARCHLAB_SEED", "0")
+    result = grade_apart(Path.cwd(), "--assignment", assignment, "--seed", seed).for_student()
+    if result.errors:
+        raise GraderError("\n".join(result.errors))
+    print(text.render(result))
+    earned = {check.id: check.score for check in result.checks}
+    return lambda id: earned.get(id, 0)  # a student's own copy has no hidden checks
+
+
+def show_answer(key: str) -> None:
+    """Print a written answer, so that it can be marked in the notebook."""
+    entry = questions.answers(Path.cwd(), load_course().limits).get(key)
+    print(printable(entry.answer, 50_000) if entry and entry.answer else "(no answer)")

@@ -1,0 +1,58 @@
+"""`searchlab analyze`: each assignment's analysis.py gathers evidence, and this saves it."""
+
+import csv
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from searchlab.course import Course
+from searchlab.errors import Fault
+from searchlab.result import printable
+from searchlab.writeup.bench import assignment_module, open_student
+
+
+class Evidence:
+    """A folder of tables and plots."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def table(self, name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+        with self._path(f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([header, *rows])
+
+    @contextmanager
+    def plots(self, name: str, title: str, count: int) -> Iterator[list[Axes]]:
+        """A row of plots to draw on, saved as one picture."""
+        figure = Figure(figsize=(3 + 2.7 * count, 4), layout="constrained")
+        figure.suptitle(title)
+        yield list(figure.subplots(1, count, squeeze=False)[0])
+        figure.savefig(self._path(f"{name}.png"), dpi=130, metadata={"Software": None})
+
+    def _path(self, name: str) -> Path:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        print(f"Writing {self.folder / name}")
+        return self.folder / name
+
+
+def analyze(course: Course, folder: Path, out: Path, seconds: float) -> bool:
+    """Whether every study ran. An assignment that is not in the folder is passed over."""
+    outcomes = []
+    for name in course.assignments:
+        analysis = assignment_module(name, "analysis")
+        for study in analysis.STUDIES if analysis else ():
+            with open_student(course, name, folder, seconds) as student:
+                try:
+                    study(student, Evidence(out))
+                    outcomes.append(True)
+                except Fault as fault:
+                    print(f"{course.heading(name)}: {printable(str(fault))}", file=sys.stderr)
+                    outcomes += [False] if student.submission.files else []
+                    break
+    if any(outcomes):
+        print(f"To show a plot in questions.md, write: ![A caption]({out.as_posix()}/NAME.png)")
+    return bool(outcomes) and all(outcomes)

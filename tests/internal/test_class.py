@@ -1,0 +1,237 @@
+"""`searchlab grade-class`, from a folder of clones to the files that come out."""
+
+import csv
+import os
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+import psutil
+import pytest
+import yaml
+from nbgrader.api import Gradebook
+from playwright.sync_api import sync_playwright
+
+from searchlab.course import ROOT
+
+from .helpers import (
+    commit_all,
+    edit,
+    example,
+    needs_bash,
+    python,
+    quick_course,
+    refusal,
+    run,
+    searchlab,
+)
+
+MARKUP = "<img src=x onerror=document.title='hacked'>"
+ROSTER = f"""Student,ID,SIS User ID,SIS Login ID,Section
+"One, Jr., Zoë",11,u1,student01,A
+=1+1,12,u2,student02,A
+{MARKUP},13,u3,student03,B
+Student Four,14,u4,student04,B
+"""
+WORK = {  # 11, 6, 9 and 7 points of 11
+    "student01": ("inconsistent-h", "2027-03-04T12:00:00-05:00"),
+    "student02": ("goal-test-uses-is", "2027-03-06T12:00:00-05:00"),
+    "student03": ("repr-raises", None),
+    "student99": ("accepts-any-initial-word", None),
+}
+
+
+class Classroom:
+    def __init__(self, folder):
+        self.folder, self.out, self.clones = folder, folder / "out", folder / "hw-submissions"
+        self.commits = {}
+        quick_course(folder / "course.toml")
+        (folder / "roster.csv").write_text(ROSTER, encoding="utf-8")
+        for student, (name, date) in WORK.items():
+            clone = example(name).write(self.clones / f"hw-{student}")
+            (clone / "questions.md").write_text(f"## D1\nBy {student} {MARKUP}")
+            if date:
+                self.commits[student] = commit_all(clone, date=date)
+
+    def arguments(self, out=None):
+        files = ["--roster", self.folder / "roster.csv", "--course", self.folder / "course.toml"]
+        return ["grade-class", self.clones, "--out", out or self.out, *files]
+
+    def grade(self, *more, status=0, **options):
+        done = searchlab(*self.arguments(), *more, **options)
+        assert done.returncode == status, done.stderr
+        return done
+
+    def rows(self, name):
+        with open(self.out / name, encoding="utf-8-sig", newline="") as file:
+            return list(csv.DictReader(file))
+
+    def column(self, name, file="grades.csv"):
+        return [row[name] for row in self.rows(file)]
+
+    def mark(self, marks):
+        rows = [
+            {**row, "mark": marks.get(row["student"], row["mark"]), "comment": "Well put"}
+            for row in self.rows("marks.csv")
+        ]
+        with open(self.out / "marks.csv", "w", encoding="utf-8", newline="") as file:
+            writer = csv.DictWriter(file, rows[0])
+            writer.writeheader()
+            writer.writerows(rows)
+
+    def gradebook(self):
+        return Gradebook(f"sqlite:///{self.out / 'gradebook.db'}")
+
+
+@pytest.fixture
+def classroom(tmp_path):
+    return Classroom(tmp_path)
+
+
+def kill_after_the_first_result(classroom):
+    command = [sys.executable, "-m", "searchlab", *classroom.arguments(), "--jobs", "1"]
+    with psutil.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL) as grader:
+        while not list(classroom.out.glob("results/dogcat/*.json")):
+            assert grader.poll() is None
+            time.sleep(0.02)
+        for process in [grader, *grader.children(recursive=True)]:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+
+
+def test_a_term_of_grading(classroom, master):
+    kill_after_the_first_result(classroom)
+    seed = (classroom.out / "seed.txt").read_text().strip()
+    done = classroom.grade()
+    assert "3 to grade, 1 unchanged" in done.stdout
+    assert classroom.column("automatic") == ["11", "6", "9", "", "7"]
+    assert classroom.column("total") == [""] * 5
+    assert classroom.column("status")[2:] == [
+        "needs marking",
+        "no submission",
+        "not on roster; needs marking",
+    ]
+    assert classroom.column("commit")[:3] == [*classroom.commits.values(), ""]
+    assert (
+        "commit date" in classroom.column("clock")[0] and "unknown" in classroom.column("clock")[2]
+    )
+
+    # Marks, one of them out of range. student02 is two days late.
+    classroom.mark({"student01": "4", "student02": "2.5", "student03": "5", "student99": "0"})
+    done = classroom.grade(status=2)
+    assert "0 to grade" in done.stdout
+    assert "row 4: the mark '5' is not a number from 0 to 4" in done.stderr
+    assert classroom.column("total") == ["19", "8.8", "", "", "7"]
+    python("-m", "nbgrader", "export", "--to", "export.csv", cwd=classroom.out)
+    assert classroom.column("score", "export.csv")[:2] == ["19.0", "8.8"]
+
+    # An extension, a corrected mark, and a score changed in nbgrader.
+    classroom.mark({"student03": "1"})
+    with (classroom.out / "extensions.csv").open("a") as file:
+        file.write("student02,dogcat,2027-03-05\n")
+    with classroom.gradebook() as book:
+        book.find_grade("D2", "dogcat", "dogcat-partq", "student01").manual_score = 3
+        book.db.commit()
+    assert (
+        "Moved: student02 dogcat: late penalty 2.2 -> 1.1, total 8.8 -> 9.9"
+        in classroom.grade().stdout
+    )
+    assert classroom.column("total") == ["18", "9.9", "11", "", "7"]
+
+    # One student's fix regrades that student. A changed check regrades everyone.
+    shutil.copy(ROOT / "dc.py", classroom.clones / "hw-student03")
+    assert "1 to grade" in classroom.grade().stdout
+    edit(
+        master / "tests/dogcat/test_problem.py",
+        "        if not student.call(probe.rejects, puzzle):",
+        "        if False:",
+    )
+    done = classroom.grade(cwd=master)
+    assert "4 to grade" in done.stdout
+    assert [line for line in done.stdout.splitlines() if "Moved" in line] == [
+        "Moved: student99 dogcat: automatic 7 -> 11, total 7 -> 11"
+    ]
+
+    assert classroom.column("DOGCAT, Part q", "canvas.csv") == ["19", "18", "9.9", "13", ""]
+    assert classroom.column("ID", "canvas.csv") == ["", "11", "12", "13", "14"]
+    assert classroom.column("DOGCAT, Part q", "moodle.csv") == ["18", "9.9", "13", ""]
+    assert classroom.column("name")[:2] == ["One, Jr., Zoë", "'=1+1"]
+    with classroom.gradebook() as book:
+        submissions = sorted(
+            book.assignment_submissions("dogcat-partq"), key=lambda s: s.student_id
+        )
+        assert [s.score - s.late_submission_penalty for s in submissions] == [18, 9.9, 13, 11]
+        assert book.find_comment("D1", "dogcat", "dogcat-partq", "student02").comment == "Well put"
+    feedback = (classroom.out / "feedback" / "student02.txt").read_text(encoding="utf-8")
+    for shown in ("9.9/19", "D1: 2.5/4  Well put", "(extended)", "0/3  A* finds", "goal_test("):
+        assert shown in feedback
+    assert "A* found" not in feedback and seed not in feedback
+    assert (classroom.out / "seed.txt").read_text().strip() == seed
+
+
+def test_no_sandbox_and_a_broken_check_are_both_loud(classroom, master):
+    edit(
+        master / "tests/dogcat/cases.py",
+        "    return (known_puzzles",
+        "    1 / 0\n    return (known_puzzles",
+    )
+    done = classroom.grade(status=2, cwd=master, env={"SEARCHLAB_SANDBOX": "none"})
+    assert "THERE IS NO SANDBOX" in done.stderr and "student01 was not graded" in done.stderr
+    assert classroom.column("automatic") == [""] * 5
+    assert classroom.column("status")[0] == "grader error"
+
+
+@needs_bash
+def test_shards_merged_by_the_workflows_steps_equal_a_single_run(classroom, master):
+    jobs = yaml.safe_load((ROOT / ".github/workflows/grade-class.yml").read_text())["jobs"]
+    grade, merge = (
+        next(s["run"] for s in jobs[j]["steps"] if "run" in s) for j in ("grade", "merge")
+    )
+    shutil.copy(classroom.folder / "course.toml", master)
+    shutil.copytree(classroom.clones, master / "hw-submissions")
+    env = {"PREFIX": "hw", "ASSIGNMENT": "dogcat", "SEARCHLAB_SEED": "12345"}
+
+    def step(script, **more):
+        alias = f'searchlab() {{ "{sys.executable}" -m searchlab "$@"; }}\n'
+        return run("bash", "-ec", alias + script, cwd=master, env=env | more)
+
+    for number in (1, 2):
+        assert "2 to grade" in step(grade, SHARD=f"{number}/2").stdout
+        os.renames(master / "shard", master / "shards" / f"shard-{number}")
+    assert "0 to grade" in step(merge, SEARCHLAB_SEED="").stdout
+    assert "4 to grade" in step("searchlab grade-class hw-submissions --out single").stdout
+    for path in (master / "single").rglob("*.*"):
+        if path.name != "gradebook.db":  # its rows have random ids
+            assert (
+                path.read_bytes()
+                == (master / "grades" / path.relative_to(master / "single")).read_bytes()
+            )
+    assert "seeds differ" in refusal(step(merge, SEARCHLAB_SEED="1"))
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+def test_the_pages_in_a_browser(classroom):
+    classroom.grade()
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=quiet
+        ).new_page()
+        requests = []
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto(report := (classroom.out / "report.html").as_uri())
+        assert requests == [report]
+        assert MARKUP in page.inner_text("table") and not page.locator("img").count()
+
+        for order in (["6", "7", "9", "11", ""], ["11", "9", "7", "6", ""]):
+            page.click("th:has-text('Automatic') button")
+            assert page.locator("tbody td:nth-child(5)").all_inner_texts() == order
+        page.click("text=student02")
+        assert "A* found no ladder" in page.inner_text(".detail:visible")
+
+        page.goto((classroom.out / "answers" / "dogcat-D1.html").as_uri())
+        model, *answers = page.locator("pre").all_inner_texts()
+        assert "number of positions" in model
+        assert answers == [f"By {student} {MARKUP}" for student in WORK]

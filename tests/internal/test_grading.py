@@ -1,0 +1,185 @@
+"""`searchlab grade` and plain `pytest`, apart from the verdicts on the examples."""
+
+import gzip
+import re
+import shutil
+import sys
+
+import pytest
+
+from searchlab import questions
+from searchlab.course import ROOT, Limits, load_course
+from searchlab.errors import UsageError
+
+from .helpers import edit, example, graded, lost, needs_bash, python, refusal, run, searchlab
+
+
+def test_the_model_solutions_get_full_marks_both_ways(master):
+    done, result = graded(master, cwd=master)
+    assert (done.returncode, result["score"], result["max_score"]) == (0, 130, 130)
+    assert "slow" not in done.stdout
+    assert all(question["answered"] for question in result["written"])
+    plain = python("-m", "pytest", cwd=master)
+    assert plain.returncode == 0
+    assert done.stdout.partition("Automatic score")[0] in plain.stdout
+
+
+def test_each_assignment_totals_100():
+    for assignment in load_course().assignments.values():
+        assert sum((assignment.checks | assignment.hidden | assignment.written).values()) == 100
+
+
+def test_the_same_files_and_seed_give_the_same_result(tmp_path):
+    folder = example("loses-dead-ends").write(tmp_path)
+    only = [
+        "--assignment",
+        "boggle",
+        "--check",
+        "boggle/generated-boards",
+        "--check",
+        "boggle/no-words",
+    ]
+    only += ["--check", "boggle/new-boards"]
+    first, again, other = (graded(folder, *only, "--seed", seed)[1] for seed in (5, 5, 6))
+    assert first == again
+    assert first["checks"] != other["checks"]
+
+
+@needs_bash
+@pytest.mark.parametrize(
+    ("name", "check", "shown"),
+    [
+        ("h-charges-the-current-word", "dogcat/h-admissible-frequency", "3.033"),
+        ("j-and-x-cost-8", "dogcat/path-cost-scrabble", "[8]"),
+        ("h-returns-none", "dogcat/h-admissible-scrabble", "None"),
+        ("loses-dead-ends", "boggle/dead-ends", "Found 0 words"),
+        ("leaves-out-the-current-tile", "boggle/examine-state", "('mop', 'Yes')"),
+    ],
+)
+def test_the_command_in_the_feedback_shows_the_fault(name, check, shown, master):
+    done, _ = graded(example(name).write(master), "--check", check)
+    command = re.findall("Try it: python (.*)", done.stdout)[0]
+    assert shown in run("bash", "-c", f"'{sys.executable}' {command}", cwd=master).stdout
+
+
+def test_a_check_waits_for_its_prerequisite_in_one_line(tmp_path):
+    checks = ["--check", "dogcat/h-admissible-steps", "--check", "dogcat/h-consistent-steps"]
+    first, second = graded(example("h-is-negative").write(tmp_path), *checks)[1]["checks"]
+    assert (second["status"], second["message"]) == ("skipped", f'Fix "{first["title"]}" first.')
+
+
+def test_exhaustive_tries_every_pair_of_a_replaced_list(master):
+    words = ["cat", "cot", "cog", "dog", "dot", "hat", "hot", "emu"]
+    rows = "".join(f"{word.upper()}\t{i}.5\r\n\r\n" for i, word in enumerate(words))
+    (master / "words34.txt.gz").write_bytes(gzip.compress(rows.encode("utf-8-sig")))
+    done, _ = graded(master, "--assignment", "dogcat", "--exhaustive", cwd=master)
+    assert done.returncode == 0, done.stdout
+    assert "All 64 pairs were checked" in done.stdout
+    assert "8/8" in done.stderr  # the progress bar
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "cause"),
+    [
+        (
+            "tests/boggle/oracle.py",
+            "    everywhere =",
+            "    1 / 0\n    everywhere =",
+            "ZeroDivision",
+        ),
+        ("tests/boggle/test_part1.py", "import itertools", "import (", "does not load"),
+        ("tests/boggle/probe.py", "    own = {", "    undefined\n    own = {", "A probe failed"),
+        ("course.toml", "\nlegal-moves = 3", "\nlegal-moves = 3\nghost = 1", "no such check ran"),
+        ("course.toml", "\nsecond-run = 1", "", "add `second-run = POINTS`"),
+    ],
+)
+def test_a_fault_of_the_graders_own_is_no_score(file, old, new, cause, master):
+    edit(master / file, old, new)
+    part = [] if "ghost" in new else ["--part", "1"]
+    done, result = graded(master, "--assignment", "boggle", *part, cwd=master)
+    assert done.returncode == 2
+    assert "NOT GRADED" in done.stdout and "Automatic score" not in done.stdout
+    assert cause in "".join(result["errors"])
+
+
+def test_the_time_limit_covers_the_whole_assignment(tmp_path, master):
+    edit(master / "course.toml", "\nseconds = 60", "\nseconds = 3")
+    folder = example("never-clever").write(tmp_path / "work")
+    done, result = graded(folder, "--assignment", "boggle", cwd=master)
+    assert "assignment's 3 s" in done.stdout
+    assert result["max_score"] == 50 and "load-board" not in lost(result)
+
+
+def test_running_in_the_students_folder_runs_nothing_from_it(tmp_path):
+    folder = example("own-pytest-files-and-edited-support").write(tmp_path)
+    _, result = graded(folder, "--check", "dogcat/arguments", cwd=folder)
+    assert lost(result) == {"arguments"}
+
+
+def test_a_console_without_accents_is_no_trouble(tmp_path):
+    (tmp_path / "boggle.py").write_text("raise ValueError('été 中')", encoding="utf-8")
+    done, _ = graded(tmp_path, "--check", "boggle/loads", env={"PYTHONIOENCODING": "ascii"})
+    assert r"\xe9t\xe9 \u4e2d" in done.stdout
+
+
+@needs_bash
+def test_a_link_out_of_the_submission_is_not_followed(tmp_path):
+    (tmp_path / "dc.py").symlink_to(ROOT / "dc.py")
+    (tmp_path / "questions.md").symlink_to(ROOT / "questions.md")
+    done, result = graded(tmp_path, "--assignment", "dogcat")
+    assert result["score"] == 0 and "points out of your submission" in done.stdout
+    assert not any(question["answered"] for question in result["written"])
+
+
+def test_wrong_usage_exits_2(tmp_path):
+    for arguments, cause in [
+        ([tmp_path / "absent"], "is not a folder"),
+        (["--assignment", "chess"], "dogcat or boggle"),
+        (["--check", "nope"], "No check 'nope'"),
+        (["--part", "9"], "no part 9"),
+    ]:
+        done = searchlab("grade", *arguments)
+        assert done.returncode == 2 and cause in refusal(done)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("repr = 2", "repr = 2.5", "assignments.dogcat.checks.repr: points are whole numbers"),
+        ("\nseconds = 60", "\nseconds = -1", "limits.seconds: Expected `float` > 0"),
+        ("memory_mb", "memory", "limits: Object contains unknown field `memory`"),
+        ("New_York", "Nowhere", "timezone: 'America/Nowhere'"),
+        ("2027-03-04T23:59:00", '"soon"', "assignments.dogcat.due"),
+        ('"load-board", ', '"load-bord", ', "parts.1.checks: 'load-bord' is not defined (is it"),
+        ("version = 1", "version = 2", "version"),
+        ("[late]", "[late", "line"),
+    ],
+)
+def test_a_bad_course_toml_gets_the_key_and_the_cause(old, new, message, tmp_path):
+    path = shutil.copyfile(ROOT / "course.toml", tmp_path / "course.toml")
+    edit(path, old, new)
+    with pytest.raises(UsageError, match=re.escape(message)):
+        load_course(path)
+
+
+def test_answers_are_found_however_the_file_is_saved(tmp_path):
+    text = (
+        "### d1) Steps\n> Mine, in the quote\n## D2\nYOUR ANSWER HERE\n# **D3.** x\n# A title\nyes"
+    )
+    (tmp_path / "Questions.MD").write_text(text, encoding="utf-8-sig", newline="\r\n")
+    answers = {key: entry.answer for key, entry in questions.answers(tmp_path, Limits()).items()}
+    assert answers == {"D1": "Mine, in the quote", "D2": "", "D3": "# A title\nyes"}
+
+
+def test_a_third_assignment_needs_no_change_to_the_core(master, tmp_path):
+    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    files = re.findall(r"(?s)\n`([\w/.]+)`[^\n]*:\n\n```\w+\n(.*?)```", page)
+    assert len(files) == 6 and not any(name.startswith("searchlab") for name, _ in files)
+    for name, text in files:
+        (master / name).parent.mkdir(exist_ok=True)
+        with (master / name).open("a", encoding="utf-8") as file:
+            file.write(text)
+    done = searchlab("release", tmp_path / "out", "--assignment", "gcd", cwd=master)
+    assert "The stubs score 0 and the model solutions 10/10" in done.stdout, done.stderr
+    (tmp_path / "out" / "gcd.py").write_text("def gcd(a, b): return 1")
+    assert "gcd(2, 2) should be 2, not 1" in searchlab("grade", cwd=tmp_path / "out").stdout
