@@ -27,7 +27,8 @@ def python(*arguments: object, repeats: int = 1, cwd: Path | None = None) -> Run
 
 
 def machine() -> str:
-    return f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
+    system = f"{platform.system()} {platform.machine()}"
+    return f"{system}, {os.cpu_count()} cores, Python {platform.python_version()}"
 
 
 def _run(command: list[str], cwd: Path | None) -> Run:

@@ -58,9 +58,9 @@ def boggle(scratch: Path) -> None:
     for size in (10, 30, 50, 100):
         python(ROOT / "genboard.py", size, scratch / "board.txt", "--seed", 1)
         run = python(ROOT / "boggle.py", scratch / "board.txt", repeats=3)
-        search_seconds = float(re.findall(r"moves in ([\d.]+)", run.output)[0])
+        microseconds = 1e6 * float(re.findall(r"moves in ([\d.]+)", run.output)[0])
         print(
-            f"boggle.py {size}x{size}: {search_seconds / size**2 * 1e6:.0f} us a tile, {run.megabytes:.0f} MB"
+            f"boggle.py {size}x{size}: {microseconds / size**2:.0f} us/tile, {run.megabytes:.0f} MB"
         )
 
 
@@ -71,9 +71,7 @@ def grader() -> None:
         print(f"grading {what}: {run.seconds:.1f} s, {run.megabytes:.0f} MB")
     ours, bare = python(*grade, "--assignment", "dogcat", "--exhaustive"), python(PEERS, "bare_h")
     ratio = ours.seconds / bare.seconds
-    print(
-        f"--exhaustive: {ours.seconds:.1f} s; bare h {bare.seconds:.1f} s; {ratio:.2f} times as long"
-    )
+    print(f"--exhaustive: {ours.seconds:.1f} s; bare h {bare.seconds:.1f} s; ratio {ratio:.2f}")
 
 
 if __name__ == "__main__":

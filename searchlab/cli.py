@@ -161,5 +161,6 @@ def grade_class(course: Course, args: argparse.Namespace) -> int:
 
 
 def _warn_if_edits_go_unread(settings: Path) -> None:
-    if Path("course.toml").is_file() and not Path("course.toml").samefile(settings):
-        print(f"Using {settings}, not the course.toml in this folder.", file=sys.stderr)
+    """A plain install has its own copy of the course, which edits in the checkout do not reach."""
+    if settings == ROOT / "course.toml" and Path("course.toml").is_file() and Path.cwd() != ROOT:
+        print(f"Using the course in {ROOT}, not the one in this folder.", file=sys.stderr)

@@ -19,7 +19,7 @@ def grade_apart(folder: Path, *arguments: str, grader: Path = PACKAGE.parent) ->
         done = subprocess.run(
             [*command, "--json", str(output)],
             cwd=grader,
-            env=os.environ | {"PYTHONSAFEPATH": "", "PYTHONDONTWRITEBYTECODE": "1"},
+            env=os.environ | {"PYTHONSAFEPATH": ""},
             capture_output=True,
             encoding="utf-8",
             errors="replace",

@@ -10,7 +10,7 @@ from searchlab.submission import Submission
 
 HINTS = {
     "SystemExit": "only the main program should exit. Return a value or raise an exception.",
-    "EOFError": "take out input() and breakpoint(), or put them under `if __name__ == '__main__':`.",
+    "EOFError": "take out input() and breakpoint(), or move them into the main program.",
     "RecursionError": "which case is meant to end the recursion, and is it ever reached?",
     "TabError": "indent with spaces only. Most editors can convert tabs to spaces.",
     "ModuleNotFoundError": "commit that module too, or use only what comes with Python.",

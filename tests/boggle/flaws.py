@@ -80,7 +80,7 @@ def score(report: Report) -> None:
     expected = oracle.score(report.listed)
     if report.scores and expected not in [number.value for number in report.scores]:
         raise Failure(
-            f"These words score {expected}, but your report says: {report.scores[-1].line.strip()[:80]}",
+            f"These words score {expected}, but your report says {report.scores[-1].text[:20]}.",
             hint="by length, 3 or 4 letters score 1; 5 score 2; 6, 3; 7, 5; and 8 or more, 11.",
         )
 

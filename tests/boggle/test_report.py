@@ -74,10 +74,11 @@ def test_moves_without_cleverness(student, remark):
         size = len(game.rows)
         with solver.playing(student, game, clever=False):
             report = solver.run(student, game, clever=False)
-            if oracle.PATHS[size] not in [number.value for number in report.move_counts]:
+            counts = [number.value for number in report.move_counts]
+            if oracle.PATHS[size] not in counts:
                 raise Failure(
-                    f"A {size}x{size} board has {oracle.PATHS[size]:,} paths, but with clever=False "
-                    f"your report has {max((n.value for n in report.move_counts), default=0):,.0f}.",
+                    f"A {size}x{size} board has {oracle.PATHS[size]:,} paths, "
+                    f"but with clever=False your report has {max(counts, default=0):,.0f}.",
                     hint="a move is a tile entered, start tiles and dead ends included.",
                 )
             if lost := solver.run(student, game).listed - report.listed:

@@ -78,10 +78,10 @@ def test_actions(student, options, remark):
         expected = oracle.neighbors(word)
         missing, extra = sorted(set(expected) - set(got)), sorted(set(got) - set(expected))
         raise Failure(
-            f"With goal {puzzle[1]!r}, the actions at {word!r} should lead to {len(expected)} words.",
+            f"With goal {puzzle[1]!r}, actions({word!r}) should lead to {len(expected)} words.",
             missing and f"Missing: {some(missing)}.",
             extra and f"Should not be there: {some(extra)}.",
-            f"It goes wrong at {len({row[1] for row in wrong}):,} of the words; this is the simplest.",
+            f"It goes wrong at {len({row[1] for row in wrong}):,} word(s); this is the simplest.",
             hint=hint_for_actions(word, puzzle[1], missing, extra),
             try_it=try_it(puzzle, f"[p.result({word!r}, a) for a in p.actions({word!r})]"),
         )
@@ -122,7 +122,7 @@ def test_repr(student, rng):
             label = student.call(probe.label, puzzle)
             if missing := [part for part in puzzle if part not in label.lower()]:
                 raise Failure(
-                    f"The repr of DC{puzzle!r} is {label[:80]!r}, which leaves out {some(missing)}.",
+                    f"repr(DC{puzzle!r}) is {label[:80]!r}, which leaves out {some(missing)}.",
                     hint=f"dc({','.join(puzzle)}) would do.",
                 )
 

@@ -28,7 +28,7 @@ def test_deltas(student, options, cost):
             if (delta := h - sum(prices[i:])) > oracle.TOLERANCE:
                 raise Failure(
                     f"On {arrows(run.ladder)}, the delta at {run.ladder[i]!r} is +{number(delta)}:",
-                    f"h is {number(h)} there, but the rest of the ladder costs {number(h - delta)}.",
+                    f"h is {number(h)} there, but the rest costs {number(h - delta)}.",
                     hint="a positive delta is a place where h overestimates.",
                     try_it=run.command(),
                 )

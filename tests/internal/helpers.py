@@ -76,7 +76,7 @@ def refusal(done):
 
 
 def quick_course(path: Path):
-    """The course with a few quick DOGCAT checks in force: 11 points, 3 of them hidden, 8 written."""
+    """The course with a few quick DOGCAT checks in force: 8 points, 3 hidden and 8 written."""
     text = (ROOT / "course.toml").read_text(encoding="utf-8")
     text = text.replace('module = "dc.py"', 'module = "dc.py"\npart = "q"')
     checks = '["arguments", "goal-test", "repr", "new-ladders-steps"]'

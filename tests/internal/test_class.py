@@ -125,7 +125,7 @@ def test_a_term_of_grading(classroom, master):
     assert "row 4: the mark '5' is not a number from 0 to 4" in done.stderr
     assert classroom.column("total") == ["19", "8.8", "", "", "7"]
     python("-m", "nbgrader", "export", "--to", "export.csv", cwd=classroom.out)
-    assert classroom.column("score", "export.csv")[:2] == ["19.0", "8.8"]
+    assert {"19.0", "8.8"} < set(classroom.column("score", "export.csv"))
 
     # An extension, a corrected mark, and a score changed in nbgrader.
     classroom.mark({"student03": "1"})

@@ -14,7 +14,7 @@ from searchlab.instructor.classroom.roster import Person
 from .helpers import commit_all, git
 
 COURSE = load_course()
-CLASSROOM50 = "username,first_name,last_name,email,section\nStudent01,Zoë,One,a@example.com,1\nstudent02,S,Two,,1\n"
+CLASSROOM50 = "username,first_name,last_name,email,section\nStudent01,Zoë,1,,A\nstudent02,S,2,,A\n"
 CLASSROOM = "identifier,github_username,github_id,name\ns1,student01,1,Zoë One\nstudent02,,,S Two\n"
 CANVAS = (
     "Student,ID,SIS User ID,SIS Login ID,Section,HW (12)\n    Points Possible,,,,,10\n"

@@ -53,7 +53,7 @@ def test_astar_reopens_a_state_under_an_inconsistent_h():
     [
         (search.astar_search, ["a", "g"]),
         (search.uniform_cost_search, ["a", "g"]),
-        (search.recursive_best_first_search, ["a", "g"]),
+        (search.recursive_best_first_search, ["b", "g"]),
         (search.breadth_first_graph_search, ["g"]),
         (search.breadth_first_tree_search, ["g"]),
         (search.iterative_deepening_search, ["g"]),

@@ -73,7 +73,7 @@ def file_name(id: str) -> str:
 
 
 def secret_seed(out: Path, shards: list[Path]) -> int:
-    """The seed kept in `out`. The first run takes it from the shards or $SEARCHLAB_SEED, or makes it."""
+    """The seed kept in `out`: at first the shards', or $SEARCHLAB_SEED, or a new one."""
     files = [shard / SEED_FILE for shard in shards] + list(out.glob(SEED_FILE))
     given = {str(path): path.read_text(encoding="utf-8-sig") for path in files}
     if os.environ.get("SEARCHLAB_SEED"):

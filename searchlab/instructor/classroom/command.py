@@ -25,7 +25,7 @@ from searchlab.worker import sandbox
 SCORES_FILE = "scores.json"  # as last reported, to tell whose have moved
 NO_SANDBOX = (
     "WARNING: THERE IS NO SANDBOX. Student code runs as you: it can read the solutions and the "
-    "seed, change your files and use the network. Use Linux with bubblewrap, or a throwaway machine."
+    "seed, change your files and use the network. Use Linux with bubblewrap."
 )
 
 

@@ -146,7 +146,7 @@ def _comments(sheet: Any, cells: dict[str, str], grade: Grade) -> None:
 
 
 def _plain(text: str) -> str:
-    """`nbgrader export` quotes nothing, so a comma would shift its columns and = start a formula."""
+    """`nbgrader export` quotes nothing, so a comma shifts its columns and = starts a formula."""
     return " ".join(text.replace(",", " ").replace('"', "'").split()).lstrip("=+-@ ")
 
 

@@ -90,7 +90,7 @@ def read_roster(path: Path) -> list[Person]:
 
 
 def _prefix(parent: str, names: list[str], known: set[str]) -> str:
-    """What a classroom service put before each username: its download's name says, or the roster."""
+    """What comes before each username, going by the download's name or else by the roster."""
     match = re.fullmatch(r"(.+)(-submissions|_submissions_.*)", parent.lower())
     if match and any(name.startswith(f"{match[1]}-") for name in names):
         return f"{match[1]}-"

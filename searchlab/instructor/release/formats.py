@@ -91,7 +91,7 @@ def _notebook(course: Course, name: str) -> bytes:
         return made
 
     module = course.assignments[name].module
-    intro = f"# {course.heading(name)}\n\nDo your work in `{module}`: see README.md. Run this notebook to grade it."
+    intro = f"# {course.heading(name)}\n\nThis notebook grades your `{module}`: see README.md."
     cells = [
         cell(new_markdown_cell, "intro", intro),
         cell(new_code_cell, "grade", render("notebook_cell.py", name=name).strip()),
