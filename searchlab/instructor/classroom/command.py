@@ -13,7 +13,6 @@ from searchlab.instructor.classroom import (
     batch,
     deadlines,
     exports,
-    gradebook,
     marks,
     pages,
     roster,
@@ -59,6 +58,8 @@ def grade_class(course: Course, args: argparse.Namespace) -> bool:
                 f"{job.person.id} was not graded on {job.assignment}: {result.errors[0]}"
             )
     if not args.shard:
+        from searchlab.instructor.classroom import gradebook  # nbgrader takes seconds to import
+
         grades = _grades(course, load_course(args.course), people, jobs, out, problems)
         notes = gradebook.update(out, course, grades)
         exports.write(out, course, grades)
