@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from searchlab.errors import UsageError
+from searchlab.errors import Failure, UsageError
 from searchlab.worker.student import Student
 
 from . import games, oracle, probe, solver
@@ -39,11 +39,21 @@ def part_1(student: Student, game: Game, name: str) -> str:
         *before, here = path
         legal = student.call(probe.legal_moves, sorted(oracle.touching(here, size)), before)
         lines += [f">>> legalMoves(possibleMoves({here}, board), {before})", str(sorted(legal))]
-        dictionary = list(games.with_twl06(game.board).dictionary or ())
-        word, is_word = student.call(probe.examined, rows, path, dictionary, "set")
+        word, is_word = examine(student, game, path)
         lines.append(f">>> examineState(board, {here}, {before}, dictionary)")
         lines.append(str((word, "Yes" if is_word else "No")))
     return "\n".join(lines)
+
+
+def examine(student: Student, game: Game, path: list[Position]) -> tuple[str, bool]:
+    """With the dictionary in the first form that the student's examineState accepts."""
+    words, failures = games.with_twl06(game.board).dictionary, []
+    for form in probe.DICTIONARY_FORMS:
+        try:
+            return student.call(probe.examined, game.rows, path, words, form)
+        except Failure as failure:
+            failures.append(failure)
+    raise failures[0]
 
 
 def a_word_on(game: Game) -> list[Position]:

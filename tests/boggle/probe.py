@@ -20,6 +20,7 @@ BOARD_FILE = "given-board.txt"
 OTHER_DICTIONARY = "given-lexicon.txt"
 # Test dictionaries go by this name, so that code which hard-codes it fails only one check.
 DICTIONARY = "twl06.txt"
+DICTIONARY_FORMS = ("set", "global", "dict", "list", "file")  # that examineState may expect
 
 
 def load(code: "Code") -> None:

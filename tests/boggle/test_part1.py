@@ -127,7 +127,7 @@ def test_examine_state(student, rng):
 
     # The handout fixes neither the dictionary's type nor which of x and y comes first.
     failures = []
-    for way in itertools.product(("set", "global", "dict", "list", "file"), (False, True)):
+    for way in itertools.product(probe.DICTIONARY_FORMS, (False, True)):
         try:
             expect(games.JOPY, MOPY, True, *way)
             break

@@ -10,7 +10,7 @@ from searchlab.instructor.classroom import sheets
 
 # The columns that a folder may be named for, in Classroom 50, GitHub Classroom and Canvas.
 KEYS = ("username", "github_username", "sis_login_id", "identifier", "sis_user_id", "id")
-NOT_STUDENTS = {"points possible", "student, test", "test student"}
+NOT_STUDENTS = {"points possible", "student, test", "test student", "total"}
 STAFF_ROLES = {"teacher", "instructor", "ta", "hta"}
 
 
@@ -71,11 +71,15 @@ def read_roster(path: Path) -> list[Person]:
     )
     listed: dict[str, Person] = {}
     for row in sheet.rows:
+        for column, cell in row.cells.items():  # a spreadsheet may save the id 12 as 12.0
+            row.cells[column] = re.sub(r"^(\d+)\.0+$", r"\1", " ".join(cell.split()))
         name = (
             row.first("name", "student")
             or f"{row.first('first_name')} {row.first('last_name')}".strip()
         )
-        if name.lower() in NOT_STUDENTS or row.first("role").lower() in STAFF_ROLES:
+        if (name or row.first(*KEYS)).lower() in NOT_STUDENTS or row.first(
+            "role"
+        ).lower() in STAFF_ROLES:
             continue
         id = row.first(*KEYS, "email").lower().removeprefix("@")
         if not id and name:
