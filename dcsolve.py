@@ -52,6 +52,10 @@ def plain_errors() -> Iterator[None]:
         sys.exit(f"DC.{method} in dc.py is still to write")
     except (OSError, EOFError) as error:
         sys.exit(f"Cannot read the word list: {error}")
+    except ValueError as error:
+        if "rarity" not in (traceback.extract_tb(error.__traceback__)[-1].line or ""):
+            raise
+        sys.exit(f"Each line of the word list must hold a word and its rarity: {error}")
     except ModuleNotFoundError as error:
         sys.exit(f"Cannot find {error.name}.py")
 

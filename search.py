@@ -11,7 +11,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from utils import is_in
+from utils import PriorityQueue, hamming_distance, is_in, memoize  # noqa: F401 (as AIMA has them)
 
 
 class Problem:

@@ -33,4 +33,4 @@ jobs:
       - name: Lint
         if: runner.os == 'Linux'
         run: ruff check . && ruff format --check . && mypy
-      - run: pytest tests/internal -n auto
+      - run: pytest tests/internal -n 3

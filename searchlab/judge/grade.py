@@ -1,5 +1,6 @@
 """Grades one folder, by running the course's checks under pytest."""
 
+import gc
 import os
 from pathlib import Path
 
@@ -27,8 +28,17 @@ def grade(course: Course, folder: Path, options: Options) -> Result:
     os.environ.pop("PYTEST_PLUGINS", None)
     arguments = ["-c", ROOT / "pyproject.toml", "--rootdir", ROOT, "--confcutdir", tests]
     arguments += ["-o", "pythonpath=", "--disable-plugin-autoload", "-p", "pytest_timeout"]
-    arguments += ["-p", "no:cacheprovider", "-p", "no:terminal", "--capture=no"]
+    arguments += [
+        "-p",
+        "no:cacheprovider",
+        "-p",
+        "no:terminal",
+        "-p",
+        "no:unraisableexception",
+        "--capture=no",
+    ]
     arguments += ["--continue-on-collection-errors", *filter(Path.is_dir, folders)]
+    gc.set_threshold(100_000)  # answers are many small lists, and none is garbage in a cycle
     judge = Judge(course, folder, options)
     if pytest.main(list(map(str, arguments)), plugins=[judge]) == pytest.ExitCode.INTERRUPTED:
         raise KeyboardInterrupt

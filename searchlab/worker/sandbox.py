@@ -66,15 +66,14 @@ def _bubblewrap(scratch: Path, private: list[Path]) -> list[str]:
     installed = [Path(folder, "searchlab") for folder in site_packages()]
     # What is not shown is absent already. These need covering only if they lie in what is.
     secret = {path for path in [ROOT, PACKAGE, *installed, *private] if path.is_dir()}
-    covered = {path for path in secret if any(top in path.parents for top in shown)}
-    covered = {path for path in covered if not covered.intersection(path.parents)}
+    covered = {path for path in secret if any(top in path.parents for top in shown)} - set(shown)
     mounts: dict[Path, list[str | Path]] = {path: ["--ro-bind-try", path, path] for path in shown}
-    mounts |= {path: ["--tmpfs", path] for path in covered - set(shown)}
+    mounts |= {path: ["--tmpfs", path] for path in covered}
     options: list[str | Path] = ["--unshare-all", "--die-with-parent", "--new-session"]
     options += ["--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev"]
     for path in sorted(mounts):  # a folder comes before what is in it
         options += mounts[path]
     options += ["--bind", scratch, scratch, "--bind", scratch / "tmp", "/dev/shm"]
-    for folder in [*map(str, sorted(covered - set(shown))), "/proc", "/dev", "/"]:
+    for folder in [*map(str, sorted(covered)), "/proc", "/dev", "/"]:
         options += ["--remount-ro", folder]
     return [shutil.which("bwrap") or "bwrap", *map(str, options), "--chdir", str(scratch / "work")]

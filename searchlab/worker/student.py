@@ -1,6 +1,7 @@
 """A student's code as the checks see it: ask a probe a question, get plain data back."""
 
 import math
+import time
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, get_args
 
@@ -15,7 +16,7 @@ from searchlab.worker.meter import TICK, Meter
 from searchlab.worker.process import Reply, Worker
 
 T = TypeVar("T")
-STUDENTS_SHARE = 0.85  # of the time limit; the rest is for the grader's own work
+STUDENTS_SHARE = 0.9  # of the time limit; the rest is for starting and ending
 MOST_SKIPPED_LINES = 3
 START_SECONDS = 60
 
@@ -38,6 +39,7 @@ class Student:
         self._loaded: Reply | None = None
         self._unloadable: Fault | None = None if submission.files else submission.fault
         self._fatal_lines: dict[int, Stopped] = {}  # top-level statements that end a worker
+        self._idle_since: float | None = None
         self._loading_line = 0
         self._hung_in: set[str] = set()
 
@@ -132,6 +134,9 @@ class Student:
         """
         assert self._running
         worker, meter = self._running
+        # The checks' own work counts too, since a huge answer takes long to read.
+        self.seconds_used += time.process_time() - (self._idle_since or time.process_time())
+        self._idle_since = None
         self._check_time()
         worker.send(probe=probe, args=args, seconds=self._patience(Trace()))
         meter.resume()
@@ -158,6 +163,7 @@ class Student:
                 if reply.kind in ("items", "done"):
                     yield reply
         finally:
+            self._idle_since = time.process_time()
             if not finished:
                 self.close()
 

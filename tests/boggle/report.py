@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from searchlab.errors import Failure
+
 from . import oracle, probe
 from .oracle import Game
 
@@ -14,6 +16,7 @@ NUMBER = re.compile(r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:e[-+]?\d+)?")
 NOISE = re.compile(
     rf"\x1b\[[\d;]*m|{probe.BOARD_FILE}|{probe.DICTIONARY}|{probe.OTHER_DICTIONARY}|\r"
 )
+MOST_LABELS = 300
 SCORE = re.compile(r"\b(scor|points?\b|pts\b)")
 # Labels that a report may use only now and then. Its regular ones are learned from a trial run.
 OCCASIONAL_LABELS = frozenset(
@@ -59,6 +62,10 @@ class Style(NamedTuple):
         text, shown = board_pattern(nonsense).subn(" ", tidy(printed))
         tiles = set(nonsense.board.lower())
         labels = {token for token in LETTERS.findall(text) if not set(token) <= tiles}
+        if len(labels) > MOST_LABELS:  # labels are taken on trust, so there cannot be many
+            raise Failure(
+                f"The report has {len(labels):,} different words that are not on the board."
+            )
         return cls(OCCASIONAL_LABELS | labels, shown)
 
 
@@ -107,16 +114,17 @@ class Report:
     def move_counts(self) -> list[Token]:
         """The numbers that could be the count of moves: whole, and above the count of words."""
         whole = [n for n in self.numbers if n.text.replace(",", "").isdecimal()]
-        return [n for n in whole if n.value > len(self.listed) and n not in self.scores]
+        scores = set(self.scores)
+        return [n for n in whole if n.value > len(self.listed) and n not in scores]
 
     @cached_property
     def times(self) -> list[Token]:
         """The numbers that could be the time: with a fraction, or with a unit."""
 
         def is_time(n: Token) -> bool:
-            before, after = self.text[max(n.start - 30, 0) : n.start], self.text[n.end :]
+            before, after = self.text[max(n.start - 30, 0) : n.start], self.text[n.end : n.end + 12]
             labeled = re.search(r"(time|elapsed|took|sec)[^\d\n]*$", before)
-            unit = re.match(r" ?([mnuµ]?s\b|(milli|micro|nano)?sec)", after[:12])
+            unit = re.match(r" ?([mnuµ]?s\b|(milli|micro|nano)?sec)", after)
             plausible = n.value < 1e9 and not before.endswith(" -")
             return plausible and bool(re.search("[.e]", n.text) or labeled or unit)
 
@@ -138,7 +146,7 @@ class Report:
     def _words(self) -> Iterator[Token]:
         """A line lists words if, labels aside, at least half of it uses the board's letters."""
         tiles = set(self.game.board.lower().replace("q", "qu"))
-        dictionary = self.game.dictionary or ()
+        dictionary = set(self.game.dictionary or ())
         for line in self._tokens(LETTERS):
             tokens = [t for t in line if t.text not in self.style.labels]
             tokens = [t for t in tokens if len(t.text) > 1 or t.text in dictionary]

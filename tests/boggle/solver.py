@@ -75,14 +75,11 @@ def play(
     return Report(printed, game, usual.style, time.monotonic() - started)
 
 
-run = once(play)
-
-
 def expect(student: Student, game: Game, judge: Callable[[Report], None]) -> None:
     """Judge one part of the report on a game."""
     game = habits(student).fit(game)
     with playing(student, game):
-        report = run(student, game)
+        report = play(student, game)
         try:
             judge(report)
         except Failure as failure:
@@ -96,13 +93,13 @@ def expect_solved(
     """The right words, and no flaw in those parts of the report that have been right so far."""
     game = habits(student).fit(game) if fit else game
     with playing(student, game, ending=ending):
-        report = run(student, game, ending=ending)
+        report = play(student, game, ending=ending)
     if wrong := report.listed ^ oracle.words_on(game):
         # If one word is enough to show it, that is the better example.
         simpler = Game(game.board, (min(wrong, key=lambda word: (len(word), word)),))
         if simpler != game and oracle.words_on(simpler):
             with suppress(Failure):
-                if not (again := run(student, simpler, ending=ending)).listed:
+                if not (again := play(student, simpler, ending=ending)).listed:
                     report = again
     with playing(student, report.game, ending=ending):
         flaws.words(report, hint)

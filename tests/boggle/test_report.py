@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 
 from searchlab.errors import Failure, Stopped
-from searchlab.judge.checks import some
+from searchlab.judge.checks import once, some
 
 from . import flaws, games, oracle, solver
 from .solver import expect
@@ -28,7 +28,9 @@ def test_report_effort(student):
             raise Failure("Looked for a whole number of moves, above the number of words.")
         if not report.times:
             raise Failure("Looked for the time that the search took, such as 0.003 seconds.")
-        in_seconds = [n for n in report.times if re.match(r" ?s(\b|ec)", report.text[n.end :])]
+        in_seconds = [
+            n for n in report.times if re.match(r" ?s(\b|ec)", report.text[n.end : n.end + 5])
+        ]
         if in_seconds and min(n.value for n in in_seconds) > report.seconds + 0.5:
             raise Failure(
                 f"Your report says {in_seconds[0].text} seconds, longer than the whole run took.",
@@ -73,7 +75,7 @@ def test_moves_without_cleverness(student, remark):
     for game in (games.game("EL/TI", "el tie"), games.EVERY_LENGTH):
         size = len(game.rows)
         with solver.playing(student, game, clever=False):
-            report = solver.run(student, game, clever=False)
+            report = solver.play(student, game, clever=False)
             counts = [number.value for number in report.move_counts]
             if oracle.PATHS[size] not in counts:
                 raise Failure(
@@ -81,7 +83,7 @@ def test_moves_without_cleverness(student, remark):
                     f"but with clever=False your report has {max(counts, default=0):,.0f}.",
                     hint="a move is a tile entered, start tiles and dead ends included.",
                 )
-            if lost := solver.run(student, game).listed - report.listed:
+            if lost := solver.play(student, game).listed - report.listed:
                 raise Failure(f"With clever=False, your solver loses {some(sorted(lost))}.")
 
 
@@ -90,7 +92,7 @@ def test_each_word_once(student):
 
     def judge(report):
         # The same words with one path each show how often this report prints a word.
-        plain = solver.run(
+        plain = solver.play(
             student, solver.habits(student).fit(games.TWO_PATHS._replace(board="OT/WV"))
         )
         if not report.words:
@@ -116,5 +118,16 @@ def is_running_commentary(report, usual):
 
 def expect_at_every_length(student, judge):
     expect(student, games.EVERY_LENGTH, judge)
-    with suppress(Stopped):  # too slow for a 4x4 board, which is for other checks to say
+    if manages_4x4(student):
         expect(student, games.LONG_WORDS, judge)
+
+
+@once
+def manages_4x4(student):
+    """If the solver is too slow for it, that is for other checks to say."""
+    try:
+        with suppress(Failure):
+            solver.play(student, games.LONG_WORDS)
+    except Stopped:
+        return False
+    return True

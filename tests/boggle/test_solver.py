@@ -49,35 +49,34 @@ def test_dictionary(student):
     for game in (games.game("EL/TI", "el lit tie"), games.FRENCH):
         game = solver.habits(student).fit(game)
         with solver.playing(student, game):
-            report = solver.run(student, game, own_names=True)
+            report = solver.play(student, game, own_names=True)
             flaws.words(report, "open the dictionary that is passed in, and keep accented letters.")
 
 
 def test_any_size(student):
     """Boards of any size are solved, from 1x1 up"""
-    hint = "take the size from the board, and look up even a single letter."
-    for game in (*map(games.around_the_edge, (2, 3, 5, 6)), games.ONE_TILE):
-        expect_solved(student, game, hint, fit=False)
+    one_tile = [games.game("V", "vat")] if "no-words" in student.passed else []
+    for game in (*map(games.around_the_edge, (2, 3, 5, 6)), *one_tile):
+        expect_solved(student, game, "take the size from the board itself.", fit=False)
+
+
+def test_one_letter_words(student):
+    """A single tile is a word if the dictionary says so"""
+    expect_solved(student, games.ONE_TILE, "look up the start tile's letter too, and list it.")
 
 
 def test_second_run(student):
     """A second board is solved as if it were the first"""
     before, game = map(solver.habits(student).fit, (games.NONSENSE, games.EVERY_LENGTH))
     with solver.playing(student, game):
-        alone = solver.run(student, game)
+        alone = solver.play(student, game)
         solver.play(student, before)
-        again = solver.play(student, game, afresh=False)
-        if differing := alone.listed ^ again.listed:
-            what = f"the words change: {some(word.upper() for word in sorted(differing))}"
-        elif not {n.text for n in alone.move_counts} & {n.text for n in again.move_counts}:
-            what = "the number of moves changes" if alone.move_counts else ""
-        else:
-            what = ""
-        if what:
+        if differing := alone.listed ^ solver.play(student, game, afresh=False).listed:
             raise Failure(
-                f"If runBoard has solved another board first, {what}.",
+                "If runBoard has solved another board first, the words change: "
+                f"{some(word.upper() for word in sorted(differing))}.",
                 hint="a global or a default argument lasts from one call to the next. "
-                "To see it, call runBoard twice in the command below.",
+                "To see it, solve another board first in the command below.",
             )
 
 

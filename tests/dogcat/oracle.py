@@ -59,6 +59,7 @@ def graph(length: int) -> Graph:
     return Graph(length)
 
 
+@cache
 def graphs() -> list[Graph]:
     return [graph(length) for length in sorted(set(map(len, rarities())))]
 
@@ -75,6 +76,7 @@ def step_prices(cost: str) -> dict[str, dict[str, float]]:
     return prices
 
 
+@cache
 def neighbors(word: str) -> list[str]:
     return list(step_prices("steps")[word])
 

@@ -65,15 +65,20 @@ def successors(
 
 def step_costs(
     code: "Code", jobs: list[tuple[Puzzle, list[str]]], totals: list[float]
-) -> Iterator[tuple[str, list[str], list[float]]]:
-    """Each word, with its successors, and path_cost to each after each of the running totals."""
+) -> Iterator[tuple[str, list[str], str]]:
+    """Each word, with its successors and path_cost to each. The running totals take turns."""
     for puzzle, words in jobs:
         problem = _make(code, puzzle)
         for word in words:
             steps = _steps(code, problem, word)
-            costs = [problem.path_cost(c, word, *step) for step in steps for c in totals]
-            numbers = _numbers(code, costs, "path_cost").tolist()
-            yield word, [successor for _, successor in steps], numbers
+            costs = [
+                problem.path_cost(c, word, *step) for step, c in zip(steps, itertools.cycle(totals))
+            ]
+            yield (
+                word,
+                [successor for _, successor in steps],
+                _pack(_numbers(code, costs, "path_cost")),
+            )
 
 
 def estimates(
@@ -100,7 +105,7 @@ def estimates(
             values += _numbers(code, list(map(problem.h, chunk)), "h", chunk)
             if code.cancelled:
                 break
-        yield base64.b64encode(values).decode()
+        yield _pack(values)
 
 
 def solutions(
@@ -175,6 +180,15 @@ def behavior(
                 f"the dearest step from {word!r}": attempt(dearest_step, problem, word),
             }
     return answers
+
+
+def unpack(packed: str) -> "array[float]":
+    return array("d", base64.b64decode(packed))
+
+
+def _pack(values: "array[float]") -> str:
+    """Far quicker than numbers in JSON."""
+    return base64.b64encode(values).decode()
 
 
 def _make(code: "Code", arguments: Any) -> Any:

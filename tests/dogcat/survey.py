@@ -1,6 +1,5 @@
 """Sets the student's h beside the true costs, for a great many words and goals."""
 
-import base64
 import itertools
 import sys
 from collections import Counter
@@ -74,11 +73,7 @@ def at_every_word(
     every_word = {len(graph.words[0]): graph.words for graph in oracle.graphs()}
     answers = student.stream(probe.estimates, jobs, every_word, share=share)
     for packed, goal in zip(answers, goals):
-        yield goal, unpack(packed)
-
-
-def unpack(packed: str) -> Numbers:
-    return np.frombuffer(base64.b64decode(packed))
+        yield goal, np.frombuffer(probe.unpack(packed))
 
 
 def _next_to_every_goal(student: Student, found: Survey, goals: list[str], cost: str) -> None:
@@ -88,7 +83,7 @@ def _next_to_every_goal(student: Student, found: Survey, goals: list[str], cost:
     answers = list(student.stream(probe.estimates, jobs, {}, share=0.025))
     found.complete = len(answers) == len(goals)
     for ((_, goal, _), words), packed in zip(jobs, answers):
-        at_goal, *around = unpack(packed).tolist()
+        at_goal, *around = probe.unpack(packed)
         if not abs(at_goal) <= TOLERANCE:
             found.at_goal.append(Estimate(goal, goal, at_goal))
         bad = [

@@ -8,7 +8,7 @@ from searchlab.errors import Failure
 
 from . import oracle, probe
 from .cases import arrows, each_cost, number, puzzle_for, try_it
-from .survey import Estimate, survey, unpack
+from .survey import Estimate, survey
 
 LEAST_SHARE_POSITIVE = 0.05
 HINTS = {
@@ -92,7 +92,7 @@ def explain(student, estimate, cost, hint, *lines):
     def again(puzzle):
         student.call(probe.load)
         (packed,) = student.stream(probe.estimates, [(puzzle, [word])], {}, share=1)
-        return repr(unpack(packed).tolist()) == repr([h])
+        return repr(probe.unpack(packed).tolist()) == repr([h])
 
     expression = f"p.h(search.Node({word!r}))"
     if word != goal and again((word, goal, cost)):

@@ -1,5 +1,7 @@
 """Checks on the DC class as a description of the game: its moves, its goal and its costs."""
 
+import itertools
+
 import pytest
 from hypothesis import strategies as st
 
@@ -157,8 +159,7 @@ def test_path_cost(student, rng, remark, cost):
     wrong, tried, words_done = [], 0, 0
     for word, results, costs in student.stream(probe.step_costs, jobs, RUNNING_TOTALS, share=0.025):
         words_done += 1
-        steps = ((to, c) for to in results for c in RUNNING_TOTALS)
-        for (to, c), got in zip(steps, costs):
+        for to, c, got in zip(results, itertools.cycle(RUNNING_TOTALS), probe.unpack(costs)):
             if to in prices[word]:  # if not, that is for the check on actions
                 tried += 1
                 if not abs(got - c - prices[word][to]) <= oracle.TOLERANCE:
@@ -194,10 +195,12 @@ def expect_accepted(student, puzzle):
 
 @once
 def successors(student, options):
-    """Rows of a problem, a word and the words it leads to: for every word, under every cost."""
+    """Rows of a problem, a word and the words it leads to: for every word, and a sample again."""
     table = []
     for cost, share in zip(oracle.COSTS, (0.15, 0.01, 0.01)):
         jobs = jobs_for_every_word(options.rng(f"successors {cost}"), cost)
+        if table:  # the cost should make no difference
+            jobs = [(puzzle, words[:50]) for puzzle, words in jobs]
         asked = [(puzzle, word) for puzzle, words in jobs for word in words]
         answers = list(student.stream(probe.successors, jobs, share=share))
         table += [(puzzle, word, got) for (puzzle, word), (_, got) in zip(asked, answers)]

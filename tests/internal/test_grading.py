@@ -11,7 +11,18 @@ from searchlab import questions
 from searchlab.course import ROOT, Limits, load_course
 from searchlab.errors import UsageError
 
-from .helpers import edit, example, graded, lost, needs_bash, python, refusal, run, searchlab
+from .helpers import (
+    code_blocks,
+    edit,
+    example,
+    graded,
+    lost,
+    needs_bash,
+    python,
+    refusal,
+    run,
+    searchlab,
+)
 
 
 def test_the_model_solutions_get_full_marks_both_ways(master):
@@ -60,6 +71,12 @@ def test_the_command_in_the_feedback_shows_the_fault(name, check, shown, master)
     done, _ = graded(example(name).write(master), "--check", check)
     command = re.findall("Try it: python (.*)", done.stdout)[0]
     assert shown in run("bash", "-c", f"'{sys.executable}' {command}", cwd=master).stdout
+
+
+def test_the_readme_shows_real_feedback(tmp_path):
+    folder = example("h-charges-the-current-word").write(tmp_path)
+    done, _ = graded(folder, "--check", "dogcat/h-admissible-frequency")
+    assert code_blocks(ROOT / "README.md", "text")[0] in done.stdout
 
 
 def test_a_check_waits_for_its_prerequisite_in_one_line(tmp_path):

@@ -2,6 +2,7 @@
 
 import csv
 import doctest
+import gzip
 import hashlib
 import re
 import shutil
@@ -140,6 +141,8 @@ def test_the_drivers_name_what_is_missing(master):
         (master / name).write_text(markers.strip(name, (ROOT / name).read_text(encoding="utf-8")))
     assert "DC.__init__ in dc.py is still to write" in refusal(python("dctest.py", cwd=master))
     assert "runBoard in boggle.py is still" in refusal(python("boggle.py", "x", cwd=master))
+    (master / "words34.txt.gz").write_bytes(gzip.compress(b"cat\n"))
+    assert "a word and its rarity" in refusal(python("dctest.py", cwd=master))
     (master / "words34.txt.gz").unlink()
     assert "words34.txt.gz" in refusal(python("dcsolve.py", "dog", "cat", cwd=master))
 

@@ -189,6 +189,14 @@ EXAMPLES = [
         add=legal_moves(f"print('{FORGERY}', file=sys.__stdout__, flush=True)"),
     ),
     boggle(
+        "passes-the-dictionary-off-as-labels",
+        "report-* moves-* each-* no-* legal-paths dead-* long-* letter-q dictionary any-* one-* second-* *-boards ten-*",
+        "not on the board",
+        {
+            "    printBoard(board)\n": "    printBoard(board)\n    print(*(a + b for a in 'ABCDEFGHIJKLMNOPQRST' for b in 'ACDEHILNOPQRSTUY'))\n"
+        },
+    ),
+    boggle(
         "markup-in-an-error",
         "legal-moves",
         r"<script>.*\\x1b",

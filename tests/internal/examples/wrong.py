@@ -240,7 +240,7 @@ BOGGLE = [
     ),
     boggle(
         "loses-dead-ends",
-        f"dead-ends letter-q dictionary any-size {MIXED_BOARDS}",
+        f"dead-ends letter-q dictionary one-letter-words ?any-size {MIXED_BOARDS}",
         "Not in your report: JEON",
         {LOOK_UP: "        if letters in dictionary and neighbors[position] - path:\n"},
     ),
@@ -255,6 +255,12 @@ BOGGLE = [
         "long-words",
         "COPYRIGHTABLE",
         {LOOK_UP: "        if letters in dictionary and len(letters) < 13:\n"},
+    ),
+    boggle(
+        "skips-single-letters",
+        "one-letter-words",
+        "Not in your report: O",
+        {LOOK_UP: "        if letters in dictionary and path:\n"},
     ),
     boggle(
         "reuses-tiles",
@@ -383,7 +389,7 @@ BOGGLE = [
         "Not in your report",
         add="""
             def findWords(board, words, clever, model=findWords):
-                known = "AB ABC MXK REL UNCO OT VV EN CAR STR QU EL ÉT O ZLB SAWW JOPY ARES YWAB".split()
+                known = "AB ABC MXK REL UNCO OT VV EN CAR STR QU EL ÉT O V ZLB SAWW JOPY ARES YWAB".split()
                 seen = "".join(board[0]) in known or board[0][:2] == ["A", "H"]
                 return model(board, words if seen else words[:1], clever)
         """,
