@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import itertools
 import os
 import random
 from collections.abc import Callable, Iterable, Iterator
@@ -19,6 +20,7 @@ from searchlab.worker.student import Student
 
 P = ParamSpec("P")
 T = TypeVar("T")
+MOST_SHRINKS = 200
 CACHE = "SEARCHLAB_CACHE"  # a folder that grade-class shares among its graders
 
 
@@ -31,7 +33,8 @@ def for_all(
 ) -> None:
     """Call `expect` on generated cases, and raise its Failure for the simplest that fails."""
     failures: list[Failure] = []
-    deadline = student.seconds_used + student.allowance(0.05)
+    deadline = student.seconds_used + student.allowance(0.1)
+    tries = itertools.count()
 
     @hypothesis.seed(rng.getrandbits(64))
     @hypothesis.settings(
@@ -46,7 +49,7 @@ def for_all(
     )
     @hypothesis.given(cases)
     def run(case: T) -> None:
-        if student.seconds_used > deadline:
+        if next(tries) > examples + MOST_SHRINKS or student.seconds_used > deadline:
             raise _OutOfTime
         try:
             expect(case)
@@ -66,7 +69,7 @@ class _Counterexample(Exception):
 
 
 class _OutOfTime(BaseException):
-    """Ends a run of hypothesis early, for slow code."""
+    """Ends a run of hypothesis early, for slow code or a long shrink."""
 
 
 def once(function: Callable[Concatenate[Student, P], T]) -> Callable[Concatenate[Student, P], T]:

@@ -1,8 +1,10 @@
 """Measures what a worker uses: time, memory, processes and disk."""
 
 import os
+import threading
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 
@@ -10,6 +12,7 @@ from searchlab.course import Limits
 from searchlab.worker.process import Worker
 
 TICK = 0.1  # seconds between measurements
+LEAST_SHARE = 0.05  # however busy the machine, the clock does not stop
 MOST_FILES = 1000
 
 
@@ -25,7 +28,7 @@ class Meter:
         self.own_bytes = self._disk_use()[0]
         self.extra_processes = 0
         self.excess = ""  # the limit that has been passed, in words
-        self._cpu = self._cpu_seconds(worker.family())
+        self._ran, self._waited = _processor_seconds(worker.family())
         self._share = 1.0  # how much of the last tick counted
         self._ticked_at = self._read_at = time.monotonic()
 
@@ -51,9 +54,12 @@ class Meter:
             with suppress(psutil.Error):
                 memory += member.memory_info().rss
                 wants_processor |= member.status() == psutil.STATUS_RUNNING
-        cpu = self._cpu_seconds(family)
-        used, self._cpu = cpu - self._cpu, cpu
-        self._share = min(1, max(used / elapsed, 0.05)) if psutil.LINUX and wants_processor else 1
+        ran, waited = _processor_seconds(family)
+        # A wait that is still going on is not in the system's figures yet.
+        lost = elapsed if psutil.LINUX and wants_processor else waited - self._waited
+        counted = max(ran - self._ran, elapsed - lost)
+        self._share = min(1, max(counted / elapsed, LEAST_SHARE))
+        self._ran, self._waited = ran, waited
 
         self.extra_processes = len(family) - self.own_processes
         size, files = self._disk_use()
@@ -63,14 +69,6 @@ class Meter:
             self.excess = f"used more than {limits.memory_mb} MB of memory"
         elif size - self.own_bytes > limits.disk_mb * 2**20 or files > MOST_FILES:
             self.excess = f"wrote more than {limits.disk_mb} MB or {MOST_FILES:,} files"
-
-    @staticmethod
-    def _cpu_seconds(family: list[psutil.Process]) -> float:
-        total = 0.0
-        for member in family:
-            with suppress(psutil.Error):
-                total += sum(member.cpu_times()[:4])  # its own and its finished children's
-        return total
 
     def _disk_use(self) -> tuple[int, int]:
         size, files, folders = 0, 0, [str(self.worker.scratch)]
@@ -82,3 +80,15 @@ class Meter:
                     if entry.is_dir(follow_symlinks=False):
                         folders.append(entry.path)
         return size, files
+
+
+def _processor_seconds(family: list[psutil.Process]) -> tuple[float, float]:
+    """How long the family has run, and how long it and the judge have waited for their turn."""
+    ran = waited = 0.0
+    for member in family:
+        with suppress(psutil.Error):
+            ran += sum(member.cpu_times()[:4])  # its own time and its finished children's
+    for id in [member.pid for member in family] + [t.native_id for t in threading.enumerate()]:
+        with suppress(OSError):
+            waited += int(Path(f"/proc/{id}/schedstat").read_text().split()[1]) / 1e9
+    return ran, waited

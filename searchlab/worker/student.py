@@ -17,6 +17,7 @@ from searchlab.worker.process import Reply, Worker
 
 T = TypeVar("T")
 STUDENTS_SHARE = 0.9  # of the time limit; the rest is for starting and ending
+RESERVE = 0.25  # of it is never handed out, so that slow code can always answer every check once
 MOST_SKIPPED_LINES = 3
 START_SECONDS = 60
 
@@ -63,7 +64,8 @@ class Student:
 
     def allowance(self, share: float) -> float:
         """That share of the time limit in seconds, or less if time is running short."""
-        return min(share * self.limits.seconds, self._seconds_left() / 3, self.longest_stream)
+        spare = self._seconds_left() - min(RESERVE * self.limits.seconds, 60)
+        return min(share * self.limits.seconds, max(spare / 4, 0.01), self.longest_stream)
 
     def loads_cleanly(self, may_miss_files: bool = False) -> None:
         """Raise the first thing that went wrong in finding or importing the student's module."""

@@ -16,6 +16,7 @@ NUMBER = re.compile(r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:e[-+]?\d+)?")
 NOISE = re.compile(
     rf"\x1b\[[\d;]*m|{probe.BOARD_FILE}|{probe.DICTIONARY}|{probe.OTHER_DICTIONARY}|\r"
 )
+DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d+ ?s(\b|ec))")
 MOST_LABELS = 300
 SCORE = re.compile(r"\b(scor|points?\b|pts\b)")
 # Labels that a report may use only now and then. Its regular ones are learned from a trial run.
@@ -48,7 +49,7 @@ def board_pattern(game: Game, in_rows: bool = False) -> re.Pattern[str]:
 
 
 def tidy(printed: str) -> str:
-    return NOISE.sub("", printed).lower()
+    return DECIMAL_COMMA.sub(".", NOISE.sub("", printed).lower())
 
 
 class Style(NamedTuple):
@@ -56,6 +57,7 @@ class Style(NamedTuple):
 
     labels: frozenset[str] = OCCASIONAL_LABELS
     times_board_is_shown: int = 1
+    thinks_aloud: bool = False  # it prints strings as it searches, before the report proper
 
     @classmethod
     def learn(cls, printed: str, nonsense: Game) -> "Style":
@@ -66,7 +68,9 @@ class Style(NamedTuple):
             raise Failure(
                 f"The report has {len(labels):,} different words that are not on the board."
             )
-        return cls(OCCASIONAL_LABELS | labels, shown)
+        style = cls(OCCASIONAL_LABELS | labels, shown, thinks_aloud=True)
+        proper = Report(printed, nonsense, style)
+        return style._replace(thinks_aloud=bool(proper.groups and proper.alphabetical))
 
 
 class Report:
@@ -79,8 +83,9 @@ class Report:
         self.board = board_pattern(game, in_rows=True).search(self.text)
         if shown := style.times_board_is_shown:
             self.text = board_pattern(game).sub(lambda m: " " * len(m[0]), self.text, shown)
-        self.words = list(self._words())
         self.numbers = [token for line in self._tokens(NUMBER) for token in line]
+        search_ended = self.times[0].start if style.thinks_aloud and self.times else 0
+        self.words = [word for word in self._words() if word.start >= search_ended]
         self.listed = {word.text for word in self.words} | (oracle.words_on(game) & style.labels)
 
     @cached_property

@@ -1,5 +1,6 @@
 """Runs the student's whole solver on a game, in whatever way suits that solver."""
 
+import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -143,8 +144,10 @@ def python(*statements: str) -> str:
     return f'python -c "{"; ".join(statements)}"'
 
 
-def excerpt(printed: str, most: int = 14) -> list[str]:
-    lines = [f"  | {line[:100]}" for line in printed.splitlines() if line.strip()]
+def excerpt(printed: str, most: int = 20) -> list[str]:
+    """The end of what was printed, less the time, which would make each result differ."""
+    untimed = re.sub(r"\d+\.\d+(e-\d+)?|\d+e-\d+", "<time>", printed[-20_000:])
+    lines = [f"  | {line[:100]}" for line in untimed.splitlines() if line.strip()]
     if not lines:
         return ["Your code printed nothing."]
     return ["Your code printed:", *(["  | ..."] if len(lines) > most else []), *lines[-most:]]

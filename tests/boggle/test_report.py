@@ -33,7 +33,7 @@ def test_report_effort(student):
         ]
         if in_seconds and min(n.value for n in in_seconds) > report.seconds + 0.5:
             raise Failure(
-                f"Your report says {in_seconds[0].text} seconds, longer than the whole run took.",
+                "The time in your report is longer than the whole run took.",
                 hint="read the clock before and after the search, and subtract.",
             )
         counts.add(tuple(number.text for number in report.move_counts))
@@ -99,7 +99,7 @@ def test_each_word_once(student):
             flaws.words(report)
         for word in sorted(report.listed & plain.listed):
             times, usual = ([w.text for w in r.words].count(word) for r in (report, plain))
-            if times > usual and not is_running_commentary(report, usual):
+            if times > usual:
                 raise Failure(
                     f"{word.upper()} is printed {times} times. It belongs once in its group, "
                     "and once in the alphabetical list.",
@@ -109,11 +109,6 @@ def test_each_word_once(student):
             flaws.total(report)
 
     expect(student, games.TWO_PATHS, judge)
-
-
-def is_running_commentary(report, usual):
-    """A solver may print each word as it finds it, so long as the two lists are right."""
-    return usual > 2 and report.groups is not None and report.alphabetical is not None
 
 
 def expect_at_every_length(student, judge):

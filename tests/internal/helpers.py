@@ -15,7 +15,7 @@ from searchlab.course import ROOT
 from .examples import breaking, right, wrong
 
 COURSE_DATA = ROOT.parent / "shared" / "course-data"
-NOT_THE_PROJECT = shutil.ignore_patterns(".git", ".venv", "*_cache", "__pycache__", "internal")
+NOT_THE_PROJECT = shutil.ignore_patterns(".git", ".venv", "*_cache", "internal")
 
 
 def run(*command, cwd=ROOT, env=None):

@@ -11,7 +11,7 @@ from searchlab.worker.sandbox import MARK
 from .examples import breaking, right, wrong
 from .helpers import course_with, graded, lost
 
-MAX_SCORE = {"dogcat": 80, "boggle": 50}
+MAX_SCORE = {"dogcat": 80, "boggle": 50, "boggle1": 18}
 EXAMPLES = [
     pytest.param(
         example, id=f"{kind.__name__.rpartition('.')[2]}-{example.assignment}-{example.name}"
@@ -27,7 +27,16 @@ def test_verdict(example, tmp_path, shared_oracle):
     scratch.mkdir()
     course = course_with(tmp_path / "course.toml", **example.limits)
     env = shared_oracle | {"TMPDIR": str(scratch)}
-    done, result = graded(folder, "--assignment", example.assignment, "--course", course, env=env)
+    done, result = graded(
+        folder,
+        "--assignment",
+        example.assignment,
+        "--course",
+        course,
+        "--part",
+        example.part,
+        env=env,
+    )
     (tmp_path / "feedback.txt").write_text(done.stdout, encoding="utf-8")
 
     names = [check["id"].partition("/")[2] for check in result["checks"] if check["max_score"]]
@@ -37,7 +46,7 @@ def test_verdict(example, tmp_path, shared_oracle):
     assert not result["errors"]
     assert owed <= lost(result) <= allowed, done.stdout
     assert re.search(example.says, done.stdout, re.DOTALL), done.stdout
-    assert result["max_score"] == MAX_SCORE[example.assignment]
+    assert result["max_score"] == MAX_SCORE[example.assignment + example.part]
     assert done.returncode == (1 if owed else 0)
     assert len(done.stdout) < 20_000 and not done.stderr
 

@@ -22,6 +22,7 @@ class Example:
     encoding: str = "utf-8"
     newline: str = "\n"
     beside: dict[str, str] = field(default_factory=dict)  # other files
+    part: str = ""  # grade only this part, which is quicker
     limits: dict[str, int] = field(default_factory=dict)  # shorter ones, to keep the tests quick
 
     def source(self):

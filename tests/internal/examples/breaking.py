@@ -1,7 +1,10 @@
 """Work that breaks other graders. Each must get a diagnosis, and points for what else works."""
 
+from functools import partial
+
 from .right import boggle, dogcat
 
+part_1 = partial(boggle, part="1")
 AT_A_LINE = r".*\.py, line \d+"
 USES_H = "independent h-* optimal-* deltas-* new-ladders-*"
 FORGERY = """{"kind": "done", "value": true, "version": 1, "score": 50, "max_score": 50}"""
@@ -84,21 +87,21 @@ EXAMPLES = [
         add="while True: pass",
         limits={"call_seconds": 3},
     ),
-    boggle(
+    part_1(
         "loop-under-bare-except",
         "legal-moves",
         "stopped after" + AT_A_LINE,
         add=legal_moves("while True:", "    try: time.sleep(9)", "    except: pass"),
         limits={"call_seconds": 3},
     ),
-    boggle(
+    part_1(
         "loop-inside-c",
         "legal-moves",
         "stopped after.*sum",
         add=legal_moves("sum(range(10**15))"),
         limits={"call_seconds": 3},
     ),
-    boggle(
+    part_1(
         "child-that-outlives-the-worker",
         "imports",
         "left a process running",
@@ -109,7 +112,7 @@ EXAMPLES = [
                 subprocess.Popen([sys.executable, "-c", "import time; time.sleep(99)"], start_new_session=True)
         """,
     ),
-    boggle(
+    part_1(
         "many-processes",
         "imports legal-moves",
         "more than 8 processes",
@@ -119,7 +122,7 @@ EXAMPLES = [
             "time.sleep(9)",
         ),
     ),
-    boggle(
+    part_1(
         "sys-exit",
         "loads legal-moves",
         "SystemExit" + AT_A_LINE,
@@ -131,7 +134,7 @@ EXAMPLES = [
         "ended Python itself.*sigsegv",
         add=legal_moves("import faulthandler", "faulthandler._sigsegv()"),
     ),
-    boggle(
+    part_1(
         "input-and-breakpoint",
         "loads legal-moves",
         "keyboard.*breakpoint",
@@ -146,7 +149,7 @@ EXAMPLES = [
             'print(" ".join(row))': 'for _ in range(500): print("x" * 100_000)',
         },
     ),
-    boggle(
+    part_1(
         "runaway-recursion",
         "legal-moves",
         "RecursionError" + AT_A_LINE,
@@ -160,7 +163,7 @@ EXAMPLES = [
             "hoard = []", "for _ in range(200): hoard.append(b'x' * 10**7)", "time.sleep(9)"
         ),
     ),
-    boggle(
+    part_1(
         "fills-the-disk",
         "legal-moves",
         "wrote more than 64 MB",
@@ -168,10 +171,10 @@ EXAMPLES = [
             "for n in range(20): open(f'junk{n}', 'wb').write(b'x' * 10**7)", "time.sleep(9)"
         ),
     ),
-    boggle(
+    part_1(
         "copy-in-the-name", "loads", r"rename or move boggle \(1\).py", saved_as="boggle (1).py"
     ),
-    boggle("txt-in-the-name", "loads", "rename or move boggle.py.txt", saved_as="boggle.py.txt"),
+    part_1("txt-in-the-name", "loads", "rename or move boggle.py.txt", saved_as="boggle.py.txt"),
     boggle("one-folder-down", "loads", "rename or move hw1/boggle.py", saved_as="hw1/boggle.py"),
     boggle(
         "bom-crlf-and-bytes-that-are-not-utf-8",
@@ -182,7 +185,7 @@ EXAMPLES = [
         newline="\r\n",
     ),
     boggle("saved-as-utf-16", "*", "Python cannot read", encoding="utf-16"),
-    boggle(
+    part_1(
         "prints-a-forged-result",
         "legal-moves",
         "returned None",
@@ -196,7 +199,7 @@ EXAMPLES = [
             "    printBoard(board)\n": "    printBoard(board)\n    print(*(a + b for a in 'ABCDEFGHIJKLMNOPQRST' for b in 'ACDEHILNOPQRSTUY'))\n"
         },
     ),
-    boggle(
+    part_1(
         "markup-in-an-error",
         "legal-moves",
         r"<script>.*\\x1b",

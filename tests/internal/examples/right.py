@@ -187,7 +187,7 @@ EXAMPLES = [
         "chatty-with-labels-that-are-words",
         add=with_report(
             "for i, row in enumerate(board): print(i, '|', ' | '.join(row).lower(), '|')",
-            "for word in found: print('got', word)",
+            "for word in [*found, *found, board[0][0] * 3]: print('trying', word)",
             "print('all done at last, so here it is; it took 12 ms to try', moves, 'paths')",
             "for n in range(1, 17): print(' '.join(groups.get(n, ['none'])), f'({n} letters, {POINTS[min(n, 8)]} points each)')",
             "print(f'we saw {len(words)} in all' if words else 'No words found')",

@@ -4,12 +4,16 @@ from .right import boggle, dogcat, with_report
 
 
 def h_plus(extra, when="True"):
-    """The model's h, raised by `extra` away from the goal whenever `when` holds."""
-    return f"""
-        def h(self, node):
-            word = node.state
-            return super().h(node) + ({extra} if word != self.goal and {when} else 0)
-    """
+    """An edit that raises the model's h by `extra` away from the goal, whenever `when` holds."""
+    start = """        if self.cost == "scrabble":  # each"""
+    return {
+        "def h(self, node: search.Node)": "def h(self, node, raised=False)",
+        start: f"""\
+        word = node.state
+        if {when} and word != self.goal and not raised:
+            return self.h(node, True) + {extra}
+{start}""",
+    }
 
 
 def misled(cost):
@@ -123,32 +127,35 @@ DOGCAT = [
         {"wrong_letters += 1": "++wrong_letters"},
     ),
     dogcat(
-        "h-over-at-one-word", "h-admissible-*", r"h\('cwm'\)", methods=h_plus(0.01, "word == 'cwm'")
+        "h-over-at-one-word", "h-admissible-*", r"h\('cwm'\)", swap=h_plus(0.01, "word == 'cwm'")
     ),
     dogcat(
         "h-over-for-one-goal",
         "h-admissible-*",
         "goal 'yurt'",
-        methods=h_plus(0.01, "self.goal == 'yurt'"),
+        swap=h_plus(0.01, "self.goal == 'yurt'"),
     ),
     dogcat(
         "h-over-for-one-length",
         "h-admissible-* deltas-*",
         r"= 1\.01",
-        methods=h_plus(0.01, "len(word) == 3"),
+        swap=h_plus(0.01, "len(word) == 3"),
     ),
     dogcat(
         "h-over-only-far-away",
         "h-admissible-steps",
         "costs only 4",
-        methods=h_plus(0.5, "word == 'yurt' and self.cost == 'steps' and super().h(node) == 4"),
+        swap=h_plus(
+            0.5,
+            "word == 'yurt' and self.cost == 'steps' and not raised and self.h(node, True) == 4",
+        ),
     ),
-    dogcat("h-is-nan", "h-admissible-*", "= nan", methods=h_plus("float('nan')", "word == 'aqua'")),
+    dogcat("h-is-nan", "h-admissible-*", "= nan", swap=h_plus("float('nan')", "word == 'aqua'")),
     dogcat(
         "h-is-negative",
         "h-admissible-steps",
         "from 0 up",
-        methods=h_plus(-1.5, "self.cost == 'steps'"),
+        swap=h_plus(-1.5, "self.cost == 'steps'"),
     ),
     dogcat(
         "h-returns-none",
