@@ -46,15 +46,6 @@ def find_neighbors(words: Iterable[str]) -> dict[str, list[str]]:
     return neighbors
 
 
-def value_of_new_letters(word: str, target: str) -> int:
-    """The total value of the letters of target that word does not have in place."""
-    total = 0
-    for old, new in zip(word, target):
-        if old != new:
-            total += LETTER_VALUE[new]
-    return total
-
-
 NEIGHBORS = find_neighbors(dictionary)
 ### END SOLUTION
 
@@ -78,6 +69,11 @@ class DC(search.Problem):
             raise ValueError(f"the cost must be one of {', '.join(COSTS)}, not {cost!r}")
         super().__init__(initial, goal)
         self.cost = cost
+        # Each letter of the goal, with its position and the least that bringing it in can cost.
+        self.goal_letters = [
+            (i, letter, LETTER_VALUE[letter] if cost == "scrabble" else 1)
+            for i, letter in enumerate(goal)
+        ]
         ### END SOLUTION
 
     def actions(self, state: str) -> Iterable[Any]:
@@ -110,7 +106,9 @@ class DC(search.Problem):
         if self.cost == "steps":
             return c + 1
         if self.cost == "scrabble":
-            return c + value_of_new_letters(state1, state2)
+            for old, new in zip(state1, state2):
+                if old != new:
+                    return c + LETTER_VALUE[new]
         return c + 1 + dictionary[state2]
         ### END SOLUTION
 
@@ -120,15 +118,13 @@ class DC(search.Problem):
         It must be 0 at the goal and never more than the true cost. Always 0 does not count.
         """
         ### BEGIN SOLUTION
-        if self.cost == "scrabble":  # each missing letter of the goal has to be paid for
-            return value_of_new_letters(node.state, self.goal)
-        wrong_letters = 0  # each takes a step of its own
-        for old, new in zip(node.state, self.goal):
-            if old != new:
-                wrong_letters += 1
-        if self.cost == "frequency" and wrong_letters:  # and the last step lands on the goal
-            return wrong_letters + dictionary[self.goal]
-        return wrong_letters
+        word, estimate = node.state, 0
+        for i, letter, price in self.goal_letters:
+            if word[i] != letter:  # each wrong position takes a step of its own
+                estimate += price
+        if estimate and self.cost == "frequency":  # and the last step pays the goal's rarity
+            return estimate + dictionary[self.goal]
+        return estimate
         ### END SOLUTION
 
     def __repr__(self) -> str:

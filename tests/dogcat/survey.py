@@ -19,6 +19,7 @@ from .cases import puzzle_for, simplest
 from .oracle import TOLERANCE, Numbers
 
 GOALS = 200  # of each length, so that every word meets this many
+GOALS_ONCE_REFUTED = 10  # enough for the other checks on h
 GOALS_FOR_CONSISTENCY = 40
 
 
@@ -51,7 +52,8 @@ def survey(student: Student, options: Options, cost: str) -> Survey:
             student, found, rng.sample(list(oracle.rarities()), len(oracle.rarities())), cost
         )
     hands = [rng.sample(graph.words, len(graph.words)) for graph in oracle.graphs()]
-    rounds = itertools.islice(itertools.zip_longest(*hands), None if options.exhaustive else GOALS)
+    each_length = None if options.exhaustive else GOALS_ONCE_REFUTED if found.worst else GOALS
+    rounds = itertools.islice(itertools.zip_longest(*hands), each_length)
     goals = [goal for round in rounds for goal in round if goal]
     answers = at_every_word(student, goals, cost, share=0.08)
     show = options.exhaustive

@@ -35,7 +35,7 @@ from .helpers import (
 )
 
 pytestmark = needs_bash
-SOLUTION, HIDDEN_CHECK = b"wrong_letters", b"def test_new_ladders"
+SOLUTION, HIDDEN_CHECK = b"goal_letters", b"def test_new_ladders"
 SCRIPTS = {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
 
 

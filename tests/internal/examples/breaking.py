@@ -30,7 +30,7 @@ EXAMPLES = [
         "h-*-steps",
         r"h\(Node\('aqua'\)\) was stopped",
         {
-            "        wrong_letters = 0": "        while (node.state, self.cost) == ('aqua', 'steps'): pass\n        wrong_letters = 0"
+            "        word, estimate = node.state, 0": "        while (node.state, self.cost) == ('aqua', 'steps'): pass\n        word, estimate = node.state, 0"
         },
         limits={"call_seconds": 3},
     ),

@@ -3,17 +3,16 @@
 from .right import boggle, dogcat, with_report
 
 
-def h_plus(extra, when="True"):
-    """An edit that raises the model's h by `extra` away from the goal, whenever `when` holds."""
-    start = """        if self.cost == "scrabble":  # each"""
+def h_is(expression, when):
+    """An edit that makes h this expression away from the goal, whenever `when` holds."""
+    last_lines = "        if estimate and self.cost"
     return {
-        "def h(self, node: search.Node)": "def h(self, node, raised=False)",
-        start: f"""\
-        word = node.state
-        if {when} and word != self.goal and not raised:
-            return self.h(node, True) + {extra}
-{start}""",
+        last_lines: f"        if estimate and {when}:\n            return {expression}\n{last_lines}"
     }
+
+
+def h_plus(extra, when):
+    return h_is(f"estimate + (self.cost == 'frequency') * dictionary[self.goal] + {extra}", when)
 
 
 def misled(cost):
@@ -21,8 +20,7 @@ def misled(cost):
     return f"?optimal-{cost} ?deltas-{cost} ?new-ladders-{cost}"
 
 
-SCRABBLE_H = "return value_of_new_letters(node.state, self.goal)"
-FREQUENCY_H = "return wrong_letters + dictionary[self.goal]"
+SCRABBLE, FREQUENCY = "self.cost == 'scrabble'", "self.cost == 'frequency'"
 SEARCHES = "optimal-* new-ladders-*"
 MIXED_BOARDS = "?generated-boards ?reference-boards ?ten-by-ten ?new-boards"
 LOOK_UP = "        if letters in dictionary:\n"
@@ -92,39 +90,40 @@ DOGCAT = [
         "h-charges-the-current-word",
         "h-admissible-frequency " + misled("frequency"),
         "which word's rarity",
-        {FREQUENCY_H: "return wrong_letters + dictionary[node.state]"},
+        h_is("estimate + dictionary[word]", FREQUENCY),
     ),
     dogcat(
         "h-uses-an-average",
         "h-admissible-scrabble " + misled("scrabble"),
         r"= 3\.19",
-        {SCRABBLE_H: "return 3.19 * sum(map(str.__ne__, node.state, self.goal))"},
+        h_is("3.19 * sum(map(str.__ne__, word, self.goal))", SCRABBLE),
     ),
     dogcat(
         "h-is-a-difference-of-scores",
         "h-admissible-scrabble " + misled("scrabble"),
         "costs only",
-        {
-            SCRABBLE_H: "return abs(sum(map(LETTER_VALUE.get, node.state)) - sum(map(LETTER_VALUE.get, self.goal)))"
-        },
+        h_is(
+            "abs(sum(map(LETTER_VALUE.get, word)) - sum(map(LETTER_VALUE.get, self.goal)))",
+            SCRABBLE,
+        ),
     ),
     dogcat(
         "frequency-h-uses-letter-values",
         "h-admissible-frequency " + misled("frequency"),
         "costs only",
-        {FREQUENCY_H: SCRABBLE_H + " + dictionary[self.goal]"},
+        {'if cost == "scrabble" else': 'if cost != "steps" else'},
     ),
     dogcat(
         "h-above-0-at-the-goal",
         "h-zero-at-goal-frequency",
         "should be 0",
-        {'"frequency" and wrong_letters': '"frequency"'},
+        {"if estimate and ": "if "},
     ),
     dogcat(
         "h-is-always-0",
-        "h-not-trivial-steps h-not-trivial-frequency",
+        "h-not-trivial-steps",
         r"\+\+n",
-        {"wrong_letters += 1": "++wrong_letters"},
+        h_is("++0", "self.cost == 'steps'"),
     ),
     dogcat(
         "h-over-at-one-word", "h-admissible-*", r"h\('cwm'\)", swap=h_plus(0.01, "word == 'cwm'")
@@ -147,7 +146,7 @@ DOGCAT = [
         "costs only 4",
         swap=h_plus(
             0.5,
-            "word == 'yurt' and self.cost == 'steps' and not raised and self.h(node, True) == 4",
+            "word == 'yurt' and self.cost == 'steps' and estimate == 4",
         ),
     ),
     dogcat("h-is-nan", "h-admissible-*", "= nan", swap=h_plus("float('nan')", "word == 'aqua'")),
@@ -161,7 +160,7 @@ DOGCAT = [
         "h-returns-none",
         "h-*-scrabble optimal-scrabble deltas-scrabble new-ladders-scrabble",
         "h returned None",
-        {SCRABBLE_H: SCRABBLE_H.removeprefix("return ") + "; return None"},
+        h_is("None", SCRABBLE),
     ),
     dogcat(
         "accepts-any-initial-word",
