@@ -65,7 +65,11 @@ class Result(Struct, kw_only=True):
         return msgspec.structs.replace(self, checks=checks, seed=0)
 
     def save(self, path: Path) -> None:
-        write_whole(path, msgspec.json.format(msgspec.json.encode(self)) + b"\n")
+        content = msgspec.json.format(msgspec.json.encode(self)) + b"\n"
+        if path.exists() and not path.is_file():  # such as /dev/stdout, which must not be replaced
+            path.write_bytes(content)
+        else:
+            write_whole(path.resolve(), content)
 
     @classmethod
     def load(cls, path: Path) -> "Result":

@@ -33,7 +33,7 @@ def for_all(
 ) -> None:
     """Call `expect` on generated cases, and raise its Failure for the simplest that fails."""
     failures: list[Failure] = []
-    deadline = student.seconds_used + student.allowance(0.1)
+    deadline = student.budget.used + student.budget.allowance(0.1)
     tries = itertools.count()
 
     @hypothesis.seed(rng.getrandbits(64))
@@ -49,7 +49,7 @@ def for_all(
     )
     @hypothesis.given(cases)
     def run(case: T) -> None:
-        if next(tries) > examples + MOST_SHRINKS or student.seconds_used > deadline:
+        if next(tries) > examples + MOST_SHRINKS or student.budget.used > deadline:
             raise _OutOfTime
         try:
             expect(case)

@@ -26,7 +26,6 @@ class Meter:
         self.worker, self.limits = worker, limits
         self.own_processes = len(worker.family())  # with bubblewrap's
         self.own_bytes = self._disk_use()[0]
-        self.extra_processes = 0
         self.excess = ""  # the limit that has been passed, in words
         self._ran, self._waited = _processor_seconds(worker.family())
         self._share = 1.0  # how much of the last tick counted
@@ -61,9 +60,8 @@ class Meter:
         self._share = min(1, max(counted / elapsed, LEAST_SHARE))
         self._ran, self._waited = ran, waited
 
-        self.extra_processes = len(family) - self.own_processes
         size, files = self._disk_use()
-        if self.extra_processes >= limits.processes:
+        if len(family) - self.own_processes >= limits.processes:
             self.excess = f"ran more than {limits.processes} processes"
         elif memory > limits.memory_mb * 2**20:
             self.excess = f"used more than {limits.memory_mb} MB of memory"

@@ -1,7 +1,5 @@
 """A student's code as the checks see it: ask a probe a question, get plain data back."""
 
-import math
-import time
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, get_args
 
@@ -11,13 +9,12 @@ from searchlab.course import ROOT, Course
 from searchlab.errors import Failure, Fault, GraderError, Stopped
 from searchlab.files import read_tree
 from searchlab.submission import Submission
+from searchlab.worker.budget import Budget
 from searchlab.worker.diagnosis import Trace, explain_error, explain_stop, quote, read_crash_log
 from searchlab.worker.meter import TICK, Meter
 from searchlab.worker.process import Reply, Worker
 
 T = TypeVar("T")
-STUDENTS_SHARE = 0.9  # of the time limit; the rest is for starting and ending
-RESERVE = 0.25  # of it is never handed out, so that slow code can always answer every check once
 MOST_SKIPPED_LINES = 3
 START_SECONDS = 60
 
@@ -25,13 +22,10 @@ START_SECONDS = 60
 class Student:
     """Starts a worker when one is needed, and another whenever that one dies."""
 
-    def __init__(
-        self, course: Course, name: str, submission: Submission, longest_stream: float = math.inf
-    ) -> None:
+    def __init__(self, course: Course, name: str, submission: Submission) -> None:
         self.assignment, self.limits = course.assignments[name], course.limits
         self.submission = submission
-        self.longest_stream = longest_stream
-        self.seconds_used = 0.0
+        self.budget = Budget(self.limits)
         self.notes: list[str] = list(submission.notes)
         self.passed: set[str] = set()  # the names of the checks passed so far
         self.memo: dict[Any, Any] = {}  # for checks.once
@@ -40,9 +34,7 @@ class Student:
         self._loaded: Reply | None = None
         self._unloadable: Fault | None = None if submission.files else submission.fault
         self._fatal_lines: dict[int, Stopped] = {}  # top-level statements that end a worker
-        self._idle_since: float | None = None
         self._loading_line = 0
-        self._hung_in: set[str] = set()
 
     def call(self, probe: Callable[..., T], *args: Any) -> T:
         """Run a function of the assignment's probe.py in the worker, and return its answer."""
@@ -56,16 +48,11 @@ class Student:
         self._start()
         (kind,) = get_args(probe.__annotations__["return"])
         count = 0
-        for reply in self._converse(probe.__name__, args, self.allowance(share)):
+        for reply in self._converse(probe.__name__, args, self.budget.allowance(share)):
             count += len(reply.items)
             yield from self._validate(reply.items, list[kind])  # type: ignore[valid-type]
         if not count:
             raise Failure("Your code gave no answers at all.")
-
-    def allowance(self, share: float) -> float:
-        """That share of the time limit in seconds, or less if time is running short."""
-        spare = self._seconds_left() - min(RESERVE * self.limits.seconds, 60)
-        return min(share * self.limits.seconds, max(spare / 4, 0.01), self.longest_stream)
 
     def loads_cleanly(self, may_miss_files: bool = False) -> None:
         """Raise the first thing that went wrong in finding or importing the student's module."""
@@ -99,7 +86,7 @@ class Student:
         while not self._running:
             if self._unloadable:
                 raise self._unloadable
-            self._check_time()
+            self.budget.resume()
             self._launch()
             try:
                 *_, self._loaded = self._converse("load", ())
@@ -136,18 +123,15 @@ class Student:
         """
         assert self._running
         worker, meter = self._running
-        # The checks' own work counts too, since a huge answer takes long to read.
-        self.seconds_used += time.process_time() - (self._idle_since or time.process_time())
-        self._idle_since = None
-        self._check_time()
-        worker.send(probe=probe, args=args, seconds=self._patience(Trace()))
+        self.budget.resume()
+        worker.send(probe=probe, args=args, seconds=self.budget.patience())
         meter.resume()
         where, spent, stalled, cancelled, finished = Trace(), 0.0, 0.0, False, False
         try:
             while not finished:
                 reply = worker.receive(TICK) or Reply("pulse", False, trace=where)
                 seconds = meter.read()
-                self.seconds_used += seconds
+                self.budget.used += seconds
                 spent += seconds
                 stalled += seconds
                 finished = reply.kind in ("done", "error", "bug")
@@ -165,7 +149,7 @@ class Student:
                 if reply.kind in ("items", "done"):
                     yield reply
         finally:
-            self._idle_since = time.process_time()
+            self.budget.pause()
             if not finished:
                 self.close()
 
@@ -194,11 +178,11 @@ class Student:
             what = "wrote into the grader's own pipe"
         elif meter.excess:
             what = meter.excess
-        elif stalled > self._patience(where):
-            what = f"was stopped after {self._patience(where):g} s"
+        elif stalled > (patience := self.budget.patience(where.innermost or None)):
+            what = f"was stopped after {patience:g} s"
             hint = "look for a loop that never ends, or for far more work than is needed."
-            self._hung_in.add(where.innermost)
-        elif self._seconds_left() <= 0:
+            self.budget.hung_in.add(where.innermost)
+        elif self.budget.left <= 0:
             what = f"was still running when the assignment's {self.limits.seconds:g} s ran out"
         else:
             return
@@ -207,19 +191,6 @@ class Student:
         if not trace.frames and self._loading_line:
             trace = Trace([(self.assignment.module, self._loading_line, "<module>")])
         raise explain_stop(what, trace, self.submission, hint)
-
-    def _patience(self, where: Trace) -> float:
-        """How long one call may take. After a hang it is less, to leave time for other checks."""
-        divisor = 15 if where.frames and where.innermost in self._hung_in else 5
-        return round(self.limits.call_seconds / (divisor if self._hung_in else 1), 2)
-
-    def _seconds_left(self) -> float:
-        return self.limits.seconds * STUDENTS_SHARE - self.seconds_used
-
-    def _check_time(self) -> None:
-        if self._seconds_left() <= 0:
-            limit = f"{self.limits.seconds:g} s"
-            raise Stopped(f"Earlier checks used up the assignment's {limit}.", cause="out of time")
 
     @staticmethod
     def _validate(value: Any, kind: Any) -> Any:

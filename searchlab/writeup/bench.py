@@ -22,7 +22,9 @@ def open_student(course: Course, name: str, folder: Path, seconds: float) -> clo
         raise UsageError(f"{folder} is not a folder.")
     limits = replace(course.limits, seconds=math.inf, call_seconds=seconds)
     submission = collect(folder, course.assignments[name], limits)
-    return closing(Student(replace(course, limits=limits), name, submission, seconds / 6))
+    student = Student(replace(course, limits=limits), name, submission)
+    student.budget.longest_allowance = seconds / 6
+    return closing(student)
 
 
 def assignment_module(name: str, module: str) -> ModuleType | None:

@@ -26,6 +26,8 @@ DICTIONARY_FORMS = ("set", "global", "dict", "list", "file")  # that examineStat
 def load(code: "Code") -> None:
     # A file that solves a board at import finds none, and so leaves nothing in its globals.
     code.load(["board.txt", DICTIONARY], _dictionary_for)
+    if Path(DICTIONARY).stat().st_size < 1000:  # then a slow call is a demo, not needed loading
+        code.skipped_lines += code.slow_calls
 
 
 def imports(code: "Code") -> list[tuple[str, str, int]]:

@@ -164,7 +164,6 @@ def behavior(
     def dearest_step(problem: Any, word: str) -> Any:
         return max(problem.path_cost(0, word, *step) for step in _steps(code, problem, word))
 
-    load(code)
     problems: dict[int, Any] = {}
     answers = []
     for number in order:

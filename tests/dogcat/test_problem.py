@@ -140,6 +140,8 @@ def test_independent(student):
     words = [initial, goal, *oracle.neighbors(initial)[:2], *oracle.neighbors(goal)[:2]]
     seen = {}
     for order in ([0, 1, 2, 3, 4, 5, 0], [5, 4, 3, 2, 1, 0, 5]):
+        if seen:
+            student.call(probe.load)  # to forget all that came before
         for which, answers in zip(order, student.call(probe.behavior, six, order, words)):
             for question, answer in answers.items():
                 if (earlier := seen.setdefault((which, question), answer)) != answer:

@@ -8,6 +8,7 @@ import io
 import os
 import re
 import sys
+import time
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -62,6 +63,7 @@ class Code:
         self.module: Any = None
         self.troubles: list[Report] = []  # top-level statements that raised
         self.missing_files: list[Report] = []
+        self.slow_calls: list[int] = []  # the lines of top-level calls that took over a second
         self.context = ""  # a probe's word on what it is doing, for error messages
         self.replay = ""  # a command that would repeat a call, which goes in place of {}
         self.cancelled = False  # the judge has seen enough of this stream
@@ -71,18 +73,21 @@ class Code:
     def load(self, argv: Sequence[str] = (), stand_in: StandIn = lambda name: None) -> Any:
         """Import the module afresh, going on past any top-level statement that raises."""
         self.module = self._new_module(self.path.stem, argv)
-        self.troubles, self.missing_files = [], []
+        self.troubles, self.missing_files, self.slow_calls = [], [], []
         with self.opening(stand_in):
             for statement, compiled in self._compile():
                 if statement.lineno in self.skipped_lines:
                     continue
                 self.announce(statement.lineno)
+                started = time.monotonic()
                 try:
                     exec(compiled, vars(self.module))
                 except BaseException as error:
                     # Code that runs the program at import cannot know our files or arguments.
                     excused = bool(self.missing_files) or "argv" in ast.unparse(statement)
                     self.troubles.append(self.describe(error) | {"excused": excused})
+                if isinstance(statement, ast.Expr) and time.monotonic() - started > 1:
+                    self.slow_calls.append(statement.lineno)
         return self.module
 
     def run_script(self, argv: Sequence[str], stand_in: StandIn = lambda name: None) -> None:

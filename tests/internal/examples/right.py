@@ -151,6 +151,7 @@ EXAMPLES = [
             runBoard("board3.txt", "C:/Users/me/twl06.txt")
         """,
     ),
+    boggle("slow-demo-at-import", add="print(time.sleep(1.1))"),
     boggle(
         "always-clever-and-no-score",
         swap={

@@ -1,0 +1,45 @@
+"""Shares out one assignment's time, so that neither a hang nor slow code starves later checks."""
+
+import math
+import time
+
+from searchlab.course import Limits
+from searchlab.errors import Stopped
+
+STUDENTS_SHARE = 0.9  # of the time limit; the rest is for starting and ending
+RESERVE = 0.25  # of it is never handed out, so that slow code can answer every check once
+
+
+class Budget:
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self.longest_allowance = math.inf
+        self.used = 0.0
+        self.hung_in: set[str] = set()  # the student's functions that have had to be stopped
+        self._paused_at: float | None = None
+
+    @property
+    def left(self) -> float:
+        return self.limits.seconds * STUDENTS_SHARE - self.used
+
+    def allowance(self, share: float) -> float:
+        """That share of the time limit in seconds, or less if time is running short."""
+        spare = self.limits.seconds * (STUDENTS_SHARE - RESERVE) - self.used
+        return min(share * self.limits.seconds, max(spare / 4, 0.01), self.longest_allowance)
+
+    def patience(self, function: str | None = None) -> float:
+        """How long one call may take. After a hang it is less, and least in the same function."""
+        divisor = 15 if function in self.hung_in else 5 if self.hung_in else 1
+        return round(self.limits.call_seconds / divisor, 2)
+
+    def pause(self) -> None:
+        self._paused_at = time.process_time()
+
+    def resume(self) -> None:
+        """Charge the checks' own work, as a huge answer is slow to read. Stop if time is up."""
+        if self._paused_at is not None:
+            self.used += time.process_time() - self._paused_at
+            self._paused_at = None
+        if self.left <= 0:
+            limit = f"{self.limits.seconds:g} s"
+            raise Stopped(f"Earlier checks used up the assignment's {limit}.", cause="out of time")
