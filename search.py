@@ -104,11 +104,11 @@ def best_first_graph_search(problem: Problem, f: Estimate, display: bool = False
     optimal here for every admissible heuristic, consistent or not.
     """
     start = Node(problem.initial)
-    frontier = [(f(start), start)]
+    frontier = [(f(start), "", start)]
     reached = {start.state: start}  # the cheapest known way to each state
     expanded = 0
     while frontier:
-        _, node = heapq.heappop(frontier)
+        _, _, node = heapq.heappop(frontier)
         state = node.state
         if reached[state] is not node:  # a cheaper way was found while this one waited
             continue
@@ -123,7 +123,9 @@ def best_first_graph_search(problem: Problem, f: Estimate, display: bool = False
             cost = problem.path_cost(node.path_cost, state, action, successor)
             if successor not in reached or cost < reached[successor].path_cost:
                 child = reached[successor] = Node(successor, node, action, cost)
-                heapq.heappush(frontier, (f(child), child))
+                # Nodes would break a tie the same way, but strings compare much faster.
+                tie = successor if isinstance(successor, str) else ""
+                heapq.heappush(frontier, (f(child), tie, child))
     return None
 
 

@@ -10,58 +10,52 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measure import Run, machine, python
+from measure import machine, python
 
 from searchlab.course import ROOT
 
 PEERS = ROOT / "benchmarks" / "peers.py"
+COST, WORDS = r"cost:([-\d.]+)", r"Found (\d+) words"
 AIMA = "aima==2024.9.28"
 
 
-def compare(what: str, ours: Run, peer_name: str, peer: Run, answer: str) -> None:
-    """Print both times, having made sure that both gave the same answers."""
-    if not re.findall(answer, ours.output) or re.findall(answer, ours.output) != re.findall(
-        answer, peer.output
-    ):
-        sys.exit(f"{what}: {peer_name} gives other answers")
-    ratio = peer.seconds / ours.seconds
-    print(
-        f"{what}: {ours.seconds:.3f} s; {peer_name} {peer.seconds:.3f} s; {ratio:.1f} times as fast"
-    )
+def compare(
+    what: str, ours: list[object], peer_name: str, peer: list[object], answer: str, rounds: int
+) -> None:
+    """Take turns, since a shared machine's speed drifts. Both must give the same answers."""
+    ratios = []
+    for _ in range(rounds):
+        before, theirs, after = python(*ours, repeats=3), python(*peer), python(*ours, repeats=3)
+        found = re.findall(answer, before.output)
+        if not found or found != re.findall(answer, theirs.output):
+            sys.exit(f"{what}: {peer_name} gives other answers")
+        seconds = (before.seconds + after.seconds) / 2
+        ratios.append((theirs.seconds / seconds, seconds, theirs.seconds))
+    ratio, seconds, their_seconds = sorted(ratios)[rounds // 2]
+    print(f"{what}: {seconds:.3f} s; {peer_name} {their_seconds:.3f} s; {ratio:.1f} times as fast")
 
 
 def dogcat(scratch: Path) -> None:
-    ours = python(ROOT / "dctest.py", repeats=5)
-    compare(
-        "dctest.py",
-        ours,
-        "networkx",
-        python(PEERS, "networkx_ladders", repeats=5),
-        r"cost:([-\d.]+)",
-    )
+    ours: list[object] = [ROOT / "dctest.py"]
+    compare("dctest.py", ours, "networkx", [PEERS, "networkx_ladders"], COST, rounds=5)
 
-    install = ["-m", "pip", "install", "-q", "--no-deps", "--ignore-requires-python"]
-    subprocess.run(
-        [sys.executable, *install, "--target", scratch, AIMA], check=True, capture_output=True
-    )
+    install = [sys.executable, "-m", "pip", "install", "--no-deps", "--ignore-requires-python"]
+    subprocess.run([*install, "--target", scratch, AIMA], check=True, capture_output=True)
     for name in ("dc.py", "dcsolve.py", "dctest.py", "words34.txt.gz"):
         shutil.copy(ROOT / name, scratch)
     (scratch / "search.py").write_text("from aima.search import *\n")
-    compare("dctest.py", ours, "aima", python(scratch / "dctest.py"), r"cost:([-\d.]+)")
+    compare("dctest.py", ours, "aima", [scratch / "dctest.py"], COST, rounds=3)
 
 
 def boggle(scratch: Path) -> None:
     for board in (ROOT / "boards" / "sample-4x4.txt", ROOT / "boards" / "sample-10x10.txt"):
-        ours = python(ROOT / "boggle.py", board, repeats=5)
-        textbook = python(PEERS, "textbook_boggle", board, repeats=5)
-        compare(f"boggle.py {board.name}", ours, "textbook", textbook, r"Found (\d+) words")
+        peer: list[object] = [PEERS, "textbook_boggle", board]
+        compare(board.name, [ROOT / "boggle.py", board], "textbook", peer, WORDS, rounds=5)
     for size in (10, 30, 50, 100):
         python(ROOT / "genboard.py", size, scratch / "board.txt", "--seed", 1)
         run = python(ROOT / "boggle.py", scratch / "board.txt", repeats=3)
-        microseconds = 1e6 * float(re.findall(r"moves in ([\d.]+)", run.output)[0])
-        print(
-            f"boggle.py {size}x{size}: {microseconds / size**2:.0f} us/tile, {run.megabytes:.0f} MB"
-        )
+        each = 1e6 * float(re.findall(r"moves in ([\d.]+)", run.output)[0]) / size**2
+        print(f"boggle.py {size}x{size}: {each:.0f} us a tile, {run.megabytes:.0f} MB")
 
 
 def grader() -> None:

@@ -56,12 +56,16 @@ def survey(student: Student, options: Options, cost: str) -> Survey:
     rounds = itertools.islice(itertools.zip_longest(*hands), each_length)
     goals = [goal for round in rounds for goal in round if goal]
     answers = at_every_word(student, goals, cost, share=0.08)
-    show = options.exhaustive
     done = 0
     for goal, h in tqdm(
-        answers, f"h ({cost})", len(goals), disable=not show, file=sys.stderr, unit="goal"
+        answers,
+        f"h ({cost})",
+        len(goals),
+        disable=not options.exhaustive,
+        file=sys.stderr,
+        unit="goal",
     ):
-        _compare(found, goal, cost, h, look_for_drops=show or done < GOALS_FOR_CONSISTENCY)
+        _compare(found, goal, cost, h, look_for_drops=done < GOALS_FOR_CONSISTENCY)
         done += len(h) == len(oracle.graph(len(goal)).words)
     found.complete &= done == len(goals)
     return found

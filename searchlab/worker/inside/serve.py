@@ -4,6 +4,7 @@ The judge copies this folder and an assignment's probe.py into a scratch folder,
 """
 
 import faulthandler
+import gc
 import importlib
 import inspect
 import json
@@ -49,6 +50,7 @@ class Server:
         sys.modules["searchlab"] = None  # type: ignore[assignment]
         sys.breakpointhook = refuse_breakpoint
         site.setquit()
+        gc.set_threshold(20_000)  # or it would walk the student's tables again and again
         faulthandler.enable(self.crash_log, all_threads=True)
         for descriptor in (0, 1, 2):
             os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
