@@ -63,9 +63,10 @@ def grader() -> None:
     for what, only in [("DOGCAT", ["--assignment", "dogcat"]), ("both assignments", [])]:
         run = python(*grade, *only, repeats=3)
         print(f"grading {what}: {run.seconds:.1f} s, {run.megabytes:.0f} MB")
-    ours, bare = python(*grade, "--assignment", "dogcat", "--exhaustive"), python(PEERS, "bare_h")
-    ratio = ours.seconds / bare.seconds
-    print(f"--exhaustive: {ours.seconds:.1f} s; bare h {bare.seconds:.1f} s; ratio {ratio:.2f}")
+    before = python(PEERS, "bare_h").seconds
+    ours = python(*grade, "--assignment", "dogcat", "--exhaustive").seconds
+    bare = (before + python(PEERS, "bare_h").seconds) / 2
+    print(f"--exhaustive: {ours:.1f} s; bare h {bare:.1f} s; ratio {ours / bare:.2f}")
 
 
 if __name__ == "__main__":

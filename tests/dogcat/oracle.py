@@ -44,7 +44,7 @@ class Graph:
     def __init__(self, length: int) -> None:
         self.words = [word for word in rarities() if len(word) == length]
         self.index = {word: i for i, word in enumerate(self.words)}
-        self.source, self.target = np.frombuffer(_steps(length), np.int32).reshape(2, -1)
+        self.source, self.target = np.frombuffer(_steps(length), np.int64).reshape(2, -1)
         self.letters = _letters(self.words)
         changed = self.letters[self.source] != self.letters[self.target]
         self.price = {
@@ -116,7 +116,7 @@ def _steps(length: int) -> bytes:
             differences += block[:, column, None] != letters[:, column]
         rows, columns = np.nonzero(differences == 1)
         pairs.append([rows + first, columns])
-    return np.hstack(pairs).astype(np.int32).tobytes()
+    return np.hstack(pairs).astype(np.int64).tobytes()
 
 
 @cache
@@ -124,7 +124,10 @@ def _reversed_matrix(length: int, cost: str) -> Any:
     from scipy.sparse import csr_array  # slow to import, and not needed when answers are shared
 
     g = graph(length)
-    return csr_array((g.price[cost], (g.target, g.source)), shape=(len(g.words), len(g.words)))
+    return csr_array(
+        (g.price[cost], np.array([g.target, g.source], np.int32)),
+        shape=(len(g.words), len(g.words)),
+    )
 
 
 @shared

@@ -4,6 +4,7 @@ import base64
 import itertools
 import os
 import reprlib
+import struct
 from array import array
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
@@ -227,9 +228,9 @@ def _steps(code: "Code", problem: Any, word: str) -> list[tuple[Any, str]]:
 
 def _numbers(code: "Code", values: list[Any], method: str, nodes: Any = ()) -> "array[float]":
     try:
-        return array("d", values)
-    except TypeError:
-        odd = next(value for value in values if not hasattr(value, "__float__"))
+        return array("d", struct.pack(f"{len(values)}d", *values))  # quicker than array alone
+    except struct.error:
+        odd = next((value for value in values if not isinstance(value, float | int)), values[0])
         message = f"With {code.context}, {method} returned {reprlib.repr(odd)}, not a number."
         call = f"h(Node({nodes[values.index(odd)].state!r}))" if nodes else ""
         raise code.Wrong(f"{message} Does every branch end in a return?", method, call) from None

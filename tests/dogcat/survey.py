@@ -20,7 +20,6 @@ from .oracle import TOLERANCE, Numbers
 
 GOALS = 200  # of each length, so that every word meets this many
 GOALS_ONCE_REFUTED = 10  # enough for the other checks on h
-GOALS_FOR_CONSISTENCY = 40
 
 
 class Estimate(NamedTuple):
@@ -65,7 +64,7 @@ def survey(student: Student, options: Options, cost: str) -> Survey:
         file=sys.stderr,
         unit="goal",
     ):
-        _compare(found, goal, cost, h, look_for_drops=done < GOALS_FOR_CONSISTENCY)
+        _compare(found, goal, cost, h)
         done += len(h) == len(oracle.graph(len(goal)).words)
     found.complete &= done == len(goals)
     return found
@@ -104,9 +103,16 @@ def _next_to_every_goal(student: Student, found: Survey, goals: list[str], cost:
         found.positive[len(goal)] += sum(h > TOLERANCE for h in around)
 
 
-def _compare(found: Survey, goal: str, cost: str, h: Numbers, look_for_drops: bool) -> None:
+def _compare(found: Survey, goal: str, cost: str, h: Numbers) -> None:
     graph = oracle.graph(len(goal))
-    at, truth = graph.index[goal], oracle.true_costs(goal, cost)[: len(h)]
+    at, whole = graph.index[goal], len(h) == len(graph.words)
+    # An h that is 0 at the goal and never falls by more than a step costs cannot overestimate.
+    # That is far quicker to see than the true costs are to find.
+    ceiling = graph.price[cost] + h[graph.target] if whole else None
+    if ceiling is not None and h[at] == 0 and np.all(h[graph.source] <= ceiling + 1e-9):
+        truth, ceiling = np.full(len(h), np.inf), None
+    else:
+        truth = oracle.true_costs(goal, cost)[: len(h)]
 
     def estimate(i: int) -> Estimate:
         return Estimate(graph.words[i], goal, float(h[i]))
@@ -123,7 +129,7 @@ def _compare(found: Survey, goal: str, cost: str, h: Numbers, look_for_drops: bo
     found.tried[len(goal)] += len(h)
     found.positive[len(goal)] += int(np.count_nonzero(h > TOLERANCE))
 
-    if look_for_drops and not found.drops and len(h) == len(graph.words):
-        too_steep = h[graph.source] > graph.price[cost] + h[graph.target] + TOLERANCE
+    if ceiling is not None and not found.drops:
+        too_steep = h[graph.source] > ceiling + TOLERANCE
         for step in np.flatnonzero(too_steep)[:1]:
             found.drops.append((estimate(graph.source[step]), estimate(graph.target[step])))
