@@ -78,7 +78,7 @@ def step_costs(
             yield (
                 word,
                 [successor for _, successor in steps],
-                _pack(_numbers(code, costs, "path_cost")),
+                _pack(code, costs, "path_cost"),
             )
 
 
@@ -100,13 +100,12 @@ def estimates(
             ):
                 kept[length] = list(map(Node, words))  # none yet, or h has written on them
             nodes = kept[length]
-        values = array("d")
+        values: list[Any] = []
         for first in range(0, len(nodes), CHUNK):
-            chunk = nodes[first : first + CHUNK]
-            values += _numbers(code, list(map(problem.h, chunk)), "h", chunk)
+            values += map(problem.h, nodes[first : first + CHUNK])
             if code.cancelled:
                 break
-        yield _pack(values)
+        yield _pack(code, values, "h", nodes)
 
 
 def solutions(
@@ -183,12 +182,15 @@ def behavior(
 
 
 def unpack(packed: str) -> "array[float]":
-    return array("d", base64.b64decode(packed))
+    return array(packed[0], base64.b64decode(packed[1:]))
 
 
-def _pack(values: "array[float]") -> str:
-    """Far quicker than numbers in JSON."""
-    return base64.b64encode(values).decode()
+def _pack(code: "Code", values: list[Any], method: str, nodes: Any = ()) -> str:
+    """An array's type code and bytes: far quicker than JSON, above all for small whole numbers."""
+    try:
+        return "B" + base64.b64encode(bytes(values)).decode()
+    except (TypeError, ValueError):
+        return "d" + base64.b64encode(_numbers(code, values, method, nodes)).decode()
 
 
 def _make(code: "Code", arguments: Any) -> Any:

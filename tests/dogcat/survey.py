@@ -78,7 +78,7 @@ def at_every_word(
     every_word = {len(graph.words[0]): graph.words for graph in oracle.graphs()}
     answers = student.stream(probe.estimates, jobs, every_word, share=share)
     for packed, goal in zip(answers, goals):
-        yield goal, np.frombuffer(probe.unpack(packed))
+        yield goal, np.asarray(probe.unpack(packed), float)
 
 
 def _next_to_every_goal(student: Student, found: Survey, goals: list[str], cost: str) -> None:

@@ -92,7 +92,7 @@ def explain(student, estimate, cost, hint, *lines):
     def again(puzzle):
         student.call(probe.load)
         (packed,) = student.stream(probe.estimates, [(puzzle, [word])], {}, share=1)
-        return repr(probe.unpack(packed).tolist()) == repr([h])
+        return str(float(probe.unpack(packed)[0])) == str(float(h))  # as text, so NaN equals NaN
 
     expression = f"p.h(search.Node({word!r}))"
     if word != goal and again((word, goal, cost)):
