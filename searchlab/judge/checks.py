@@ -12,6 +12,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import hypothesis
 import msgspec
+from hypothesis.internal.conjecture import providers
 from hypothesis.strategies import SearchStrategy
 
 from searchlab.errors import Failure, Fault
@@ -22,6 +23,10 @@ P = ParamSpec("P")
 T = TypeVar("T")
 MOST_SHRINKS = 200
 CACHE = "SEARCHLAB_CACHE"  # a folder that grade-class shares among its graders
+
+# Hypothesis mixes in constants from whatever source is imported, and has no setting against it.
+# The cases would then depend on how the grader was installed and started, not on the seed alone.
+vars(providers)["is_local_module_file"] = lambda path: False
 
 
 def for_all(

@@ -56,6 +56,17 @@ def test_the_same_files_and_seed_give_the_same_result(tmp_path):
     assert first["checks"] != other["checks"]
 
 
+def test_generated_cases_do_not_depend_on_what_is_imported():
+    cases = """
+import random, types, hypothesis.strategies
+from searchlab.judge.checks import for_all
+student = types.SimpleNamespace(budget=types.SimpleNamespace(used=0, allowance=lambda share: 1))
+for_all(student, random.Random(0), hypothesis.strategies.integers(0, 4000), print, examples=200)
+"""
+    few, more = (python("-c", start + cases).stdout for start in ("", "import searchlab.cli"))
+    assert few == more and len(few.split()) == 200
+
+
 @needs_bash
 @pytest.mark.parametrize(
     ("name", "check", "shown"),
