@@ -14,7 +14,7 @@ from searchlab.judge.checks import shared
 
 Position = tuple[int, int]
 Trail = tuple[Position, ...]
-PATHS = {2: 64, 3: 10_305}  # how many paths a board of each size has
+PATHS = {2: 64, 3: 10_305, 4: 12_029_640}  # how many paths a board of each size has
 SCORE_FROM_LENGTH = {8: 11, 7: 5, 6: 3, 5: 2, 3: 1, 0: 0}
 
 

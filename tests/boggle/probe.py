@@ -3,9 +3,11 @@
 import ast
 import inspect
 import itertools
+import os
 import re
 import reprlib
 import sys
+import threading
 import time
 from contextlib import suppress
 from functools import cache
@@ -149,6 +151,24 @@ def report(
     with code.opening(stand_in):
         run(*files[: 1 if takes_one else 2], **({switch: clever} if switch else {}))
     return code.printed()
+
+
+def quick_report(code: "Code", board: str, words: list[str] | None, seconds: float) -> str:
+    """The report without cleverness. Past that much computing, the worker ends instead."""
+    _install(words)
+    load(code)
+    deadline, finished = time.process_time() + seconds, threading.Event()
+
+    def watch() -> None:
+        while not finished.wait(0.02):
+            if time.process_time() > deadline:
+                os._exit(0)  # an exception could be caught by the student's code
+
+    threading.Thread(target=watch).start()
+    try:
+        return report(code, board, words, clever=False, afresh=False)
+    finally:
+        finished.set()
 
 
 def timed_report(code: "Code", board: str, clever: bool) -> tuple[str, float]:

@@ -8,7 +8,8 @@ import pytest
 from searchlab.errors import Failure, Stopped
 from searchlab.judge.checks import once, some
 
-from . import flaws, games, oracle, solver
+from . import flaws, games, oracle, probe, solver
+from .report import Report
 from .solver import expect
 
 pytestmark = pytest.mark.about("runBoard")
@@ -68,7 +69,7 @@ def test_report_score(student):
 
 def test_moves_without_cleverness(student, remark):
     """Without cleverness, every path counts as one move"""
-    solver.habits(student)
+    habits = solver.habits(student)
     if not solver.abilities(student)[1]:
         remark("Your solver has no `clever` switch, so there was no count to compare.")
         return
@@ -85,6 +86,19 @@ def test_moves_without_cleverness(student, remark):
                 )
             if lost := solver.play(student, game).listed - report.listed:
                 raise Failure(f"With clever=False, your solver loses {some(sorted(lost))}.")
+
+    # Twelve million moves are too many to wait for. It is enough that the solver sets out.
+    game = games.LONG_WORDS
+    board = game.board_file(habits.file_ending)
+    with suppress(Stopped), solver.playing(student, game, clever=False):
+        printed = student.call(probe.quick_report, board, game.dictionary, 0.1)
+        counts = Report(printed, game, habits.style).move_counts
+        if oracle.PATHS[4] not in [number.value for number in counts]:
+            raise Failure(
+                f"With clever=False, your solver stops short of the {oracle.PATHS[4]:,} paths.",
+                *solver.excerpt(printed),
+                hint="a 4x4 board takes a while without cleverness, but it must be solved.",
+            )
 
 
 def test_each_word_once(student):

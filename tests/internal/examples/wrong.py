@@ -357,6 +357,14 @@ BOGGLE = [
         {"moves = 1": "moves = len(letters)"},
     ),
     boggle(
+        "refuses-4x4-without-cleverness",
+        "moves-without-cleverness",
+        "stops short of the 12,029,640 paths.*Too big",
+        {
+            "    printBoard(board)\n": "    printBoard(board)\n    if len(board) > 3 and not clever: return print('Too big')\n"
+        },
+    ),
+    boggle(
         "leaves-out-the-current-tile",
         "examine-state",
         "gives \\('mop'",
