@@ -36,9 +36,11 @@ def _run(command: list[str], cwd: Path | None) -> Run:
 
     def watch() -> None:
         nonlocal peak
+        known: list[int] = []
         while not finished.wait(0.05):
             with suppress(psutil.Error):
-                family = [process, *process.children(recursive=True)]
+                if (pids := psutil.pids()) != known:  # looking every time would slow the run
+                    family, known = [process, *process.children(recursive=True)], pids
                 peak = max(peak, sum(member.memory_info().rss for member in family))
 
     with tempfile.TemporaryFile("w+") as output:

@@ -24,10 +24,11 @@ class Meter:
 
     def __init__(self, worker: Worker, limits: Limits) -> None:
         self.worker, self.limits = worker, limits
-        self.own_processes = len(worker.family())  # with bubblewrap's
+        self._pids, self._family = psutil.pids(), worker.family()
+        self.own_processes = len(self._family)  # with bubblewrap's
         self.own_bytes = self._disk_use()[0]
         self.excess = ""  # the limit that has been passed, in words
-        self._ran, self._waited = _processor_seconds(worker.family())
+        self._ran, self._waited = _processor_seconds(self._family)
         self._share = 1.0  # how much of the last tick counted
         self._ticked_at = self._read_at = time.monotonic()
 
@@ -47,7 +48,9 @@ class Meter:
         return elapsed * self._share
 
     def _measure(self, elapsed: float) -> None:
-        family, limits = self.worker.family(), self.limits
+        if (pids := psutil.pids()) != self._pids:  # finding a family means reading every process
+            self._pids, self._family = pids, self.worker.family()
+        family, limits = self._family, self.limits
         memory, wants_processor = 0, self.worker.has_backlog()
         for member in family:
             with suppress(psutil.Error):
