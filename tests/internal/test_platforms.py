@@ -69,6 +69,7 @@ def test_from_a_release_to_full_marks_in_the_workflow(tmp_path):
 
     # The student follows the README, with this Python as python3.
     env = SCRIPTS | {"GITHUB_STEP_SUMMARY": str(tmp_path / "summary.md")}
+    env["PIP_NO_COMPILE"] = "0"  # pip's way to say no: most of SciPy is never imported
     first = run("bash", "-ec", code_blocks(clone / "README.md", "sh")[0], cwd=clone, env=env)
     assert "Automatic score: 0/117" in first.stdout and "Start with" in first.stdout, first.stderr
     env["PATH"] = f"{clone}/.venv/bin:/usr/bin:/bin"
