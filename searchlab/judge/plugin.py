@@ -93,6 +93,12 @@ class Judge:
             set_hypothesis_home_dir(self._hypothesis_home.name)
         yield
 
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        if session.items and all(OUTCOME in item.stash for item in session.items):
+            session.config.option.tbstyle = "no"  # slow to make, and our explanations replace them
+            if terminal := session.config.pluginmanager.get_plugin("terminalreporter"):
+                terminal.reportchars = ""
+
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
         if outcome := item.stash.get(OUTCOME, None):
             self.outcomes[outcome.id] = outcome
@@ -157,12 +163,6 @@ class Judge:
 
 class PlainPytest(Judge):
     """For `pytest` on its own: grades the course's own folder, and ends with the score table."""
-
-    def pytest_collection_finish(self, session: pytest.Session) -> None:
-        if session.items and all(OUTCOME in item.stash for item in session.items):
-            session.config.option.tbstyle = "no"  # our own explanations take their place
-            if terminal := session.config.pluginmanager.get_plugin("terminalreporter"):
-                terminal.reportchars = ""
 
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> None:  # type: ignore[override]
