@@ -71,19 +71,25 @@ def around_the_edge(size: int) -> Game:
     return game("/".join(rows), " ".join({word.lower() for word in words}))
 
 
+# These draw whole strings, as hypothesis is many times slower at one letter a draw.
+
+
 @st.composite
 def boards(draw: st.DrawFn, smallest: int = 1, largest: int = 5) -> str:
     size = draw(st.integers(smallest, largest))
-    tiles = st.sampled_from(draw(st.sampled_from([LETTERS, LETTERS[:4]])))  # few make repeats
-    return "/".join("".join(draw(tiles) for _ in range(size)) for _ in range(size))
+    letters = draw(st.sampled_from([LETTERS, LETTERS[:4]]))  # few make repeats
+    tiles = draw(st.text(letters, min_size=size * size, max_size=size * size))
+    return "/".join(tiles[first : first + size] for first in range(0, len(tiles), size))
 
 
 @st.composite
 def paths(draw: st.DrawFn, size: int, shortest: int = 1) -> list[Position]:
-    path = [(draw(st.integers(0, size - 1)), draw(st.integers(0, size - 1)))]
-    for _ in range(draw(st.integers(shortest, size * size)) - 1):
+    length = draw(st.integers(shortest, size * size))
+    start, *turns = draw(st.binary(min_size=length, max_size=length))
+    path = [divmod(start % (size * size), size)]
+    for turn in turns:
         if free := sorted(oracle.touching(path[-1], size) - set(path)):
-            path.append(draw(st.sampled_from(free)))
+            path.append(free[turn % len(free)])
     return path
 
 
@@ -96,7 +102,9 @@ def games(draw: st.DrawFn) -> Game:
     """A small board, at least one word on it, and near misses that jump or use a tile twice."""
     board = draw(boards(2, 3))
     on_it = paths(board.count("/") + 1, shortest=2).map(lambda path: spell(board, path))
-    letters = st.sampled_from(board.replace("/", "").lower())
-    near_misses = st.lists(letters, min_size=2, max_size=4).map("".join)
+    tiles = board.replace("/", "").lower()
+    near_misses = st.binary(min_size=2, max_size=4).map(
+        lambda picks: "".join(tiles[pick % len(tiles)] for pick in picks)
+    )
     words = draw(st.lists(on_it, min_size=1, max_size=6)) + draw(st.lists(near_misses, max_size=6))
     return Game(board, tuple(sorted(set(words))))
