@@ -11,6 +11,10 @@ settings.register_profile("internal", derandomize=True, database=None, deadline=
 settings.load_profile("internal")
 
 
+def pytest_configure(config):
+    config.option.maxschedchunk = 1  # or xdist deals a run of long tests to one worker
+
+
 @pytest.fixture
 def master(tmp_path):
     """A copy of the project, for a test to change as an instructor would."""

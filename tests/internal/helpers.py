@@ -39,10 +39,10 @@ def searchlab(*arguments, **options):
     return python("-m", "searchlab", *arguments, **options)
 
 
-def graded(folder: Path, *arguments, **options):
+def graded(folder: Path, *arguments, by=searchlab, **options):
     """The finished process, and its result file."""
     output = folder / "result.json"
-    done = searchlab("grade", folder, "--json", output, *arguments, **options)
+    done = by("grade", folder, "--json", output, *arguments, **options)
     assert output.exists(), done.stdout + done.stderr
     return done, json.loads(output.read_text(encoding="utf-8"))
 

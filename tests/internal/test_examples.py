@@ -8,6 +8,7 @@ import pytest
 
 from searchlab.worker.sandbox import MARK
 
+from . import forked
 from .examples import breaking, right, wrong
 from .helpers import course_with, graded, lost
 
@@ -35,6 +36,7 @@ def test_verdict(example, tmp_path, shared_oracle):
         course,
         "--part",
         example.part,
+        by=forked.searchlab,
         env=env,
     )
     (tmp_path / "feedback.txt").write_text(done.stdout, encoding="utf-8")
