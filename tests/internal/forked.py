@@ -1,4 +1,4 @@
-"""Runs the command in a fork of a process that has done its imports, to save a second a time."""
+"""Runs the command in a fork of a process that has imported this file, which saves its start-up."""
 
 import io
 import multiprocessing
@@ -9,17 +9,22 @@ from contextlib import redirect_stderr, redirect_stdout
 from subprocess import CompletedProcess
 
 from searchlab import cli
+from tests.dogcat import oracle, survey
+
+for cost in oracle.COSTS:  # once, for every fork
+    oracle.step_prices(cost)
 
 CONTEXT = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
-CONTEXT.set_forkserver_preload(["numpy", "tqdm", "searchlab.judge.grade", "searchlab.cli"])
+CONTEXT.set_forkserver_preload([__name__])
 
 
-def searchlab(*arguments, env):
+def searchlab(*arguments, env=None, goals=None):
     with ProcessPoolExecutor(1, CONTEXT) as fork:
-        return fork.submit(_main, list(map(str, arguments)), env).result()
+        return fork.submit(_main, list(map(str, arguments)), env or {}, goals).result()
 
 
-def _main(arguments, env):
+def _main(arguments, env, goals):
     os.environ.update(env)
+    survey.GOALS = goals or survey.GOALS
     with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
         return CompletedProcess(arguments, cli.main(arguments), out.getvalue(), err.getvalue())

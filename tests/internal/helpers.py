@@ -12,6 +12,7 @@ import pytest
 
 from searchlab.course import ROOT
 
+from . import forked
 from .examples import breaking, right, wrong
 
 COURSE_DATA = ROOT.parent / "shared" / "course-data"
@@ -39,10 +40,11 @@ def searchlab(*arguments, **options):
     return python("-m", "searchlab", *arguments, **options)
 
 
-def graded(folder: Path, *arguments, by=searchlab, **options):
-    """The finished process, and its result file."""
+def graded(folder: Path, *arguments, **options):
+    """The finished process, and its result file. With cwd, it is a new Python, not a fork."""
     output = folder / "result.json"
-    done = by("grade", folder, "--json", output, *arguments, **options)
+    command = searchlab if "cwd" in options else forked.searchlab
+    done = command("grade", folder, "--json", output, *arguments, **options)
     assert output.exists(), done.stdout + done.stderr
     return done, json.loads(output.read_text(encoding="utf-8"))
 

@@ -8,11 +8,11 @@ import pytest
 
 from searchlab.worker.sandbox import MARK
 
-from . import forked
 from .examples import breaking, right, wrong
 from .helpers import course_with, graded, lost
 
 MAX_SCORE = {"dogcat": 80, "boggle": 50, "boggle1": 18}
+FEW_GOALS = 10  # the first of the usual 200, so a fault that these catch is caught by all
 EXAMPLES = [
     pytest.param(
         example, id=f"{kind.__name__.rpartition('.')[2]}-{example.assignment}-{example.name}"
@@ -36,7 +36,7 @@ def test_verdict(example, tmp_path, shared_oracle):
         course,
         "--part",
         example.part,
-        by=forked.searchlab,
+        goals=None if example.every_goal else FEW_GOALS,
         env=env,
     )
     (tmp_path / "feedback.txt").write_text(done.stdout, encoding="utf-8")

@@ -30,9 +30,9 @@ def test_the_model_solutions_get_full_marks_both_ways(master):
     assert (done.returncode, result["score"], result["max_score"]) == (0, 130, 130)
     assert "slow" not in done.stdout
     assert all(question["answered"] for question in result["written"])
-    plain = python("-m", "pytest", cwd=master)
+    plain = python("-m", "pytest", "-k", "boggle", cwd=master)
     assert plain.returncode == 0
-    assert done.stdout.partition("Automatic score")[0] in plain.stdout
+    assert re.search("(?s)Boggle: 50/50.*Automatic", done.stdout)[0] in plain.stdout
 
 
 def test_each_assignment_totals_100():
@@ -51,7 +51,8 @@ def test_the_same_files_and_seed_give_the_same_result(tmp_path):
         "boggle/no-words",
     ]
     only += ["--check", "boggle/new-boards"]
-    first, again, other = (graded(folder, *only, "--seed", seed)[1] for seed in (5, 5, 6))
+    first, other = (graded(folder, *only, "--seed", seed)[1] for seed in (5, 6))
+    _, again = graded(folder, *only, "--seed", 5, cwd=ROOT)
     assert first == again
     assert first["checks"] != other["checks"]
 
@@ -146,7 +147,9 @@ def test_running_in_the_students_folder_runs_nothing_from_it(tmp_path):
 
 def test_a_console_without_accents_is_no_trouble(tmp_path):
     (tmp_path / "boggle.py").write_text("raise ValueError('été 中')", encoding="utf-8")
-    done, _ = graded(tmp_path, "--check", "boggle/loads", env={"PYTHONIOENCODING": "ascii"})
+    done, _ = graded(
+        tmp_path, "--check", "boggle/loads", cwd=ROOT, env={"PYTHONIOENCODING": "ascii"}
+    )
     assert r"\xe9t\xe9 \u4e2d" in done.stdout
 
 

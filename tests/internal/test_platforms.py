@@ -100,9 +100,10 @@ def test_from_a_release_to_full_marks_in_the_workflow(tmp_path):
     # The same environment takes the master copy, from a git URL and from a wheel.
     source = shutil.copytree(ROOT, tmp_path / "source", ignore=shutil.ignore_patterns(".*"))
     commit_all(source)
-    run("pip", "wheel", "--no-deps", "-w", tmp_path / "wheels", source, env=env)
+    python("-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path / "wheels", cwd=source)
     (site,) = clone.glob(".venv/lib/*/site-packages")
-    for origin in (f"git+{source.as_uri()}", *(tmp_path / "wheels").glob("*.whl")):
+    (wheel,) = (tmp_path / "wheels").glob("*.whl")
+    for origin in (f"git+{source.as_uri()}", wheel):
         assert not run(
             "pip", "install", "--no-deps", "--force-reinstall", origin, env=env
         ).returncode

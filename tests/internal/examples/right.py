@@ -50,6 +50,7 @@ EXAMPLES = [
     ),
     dogcat(
         "list-actions-and-h-that-uses-the-node",
+        every_goal=True,
         swap={"raise ValueError(": "raise KeyError("},
         methods="""
             def actions(self, state):
@@ -74,6 +75,7 @@ EXAMPLES = [
     ),
     dogcat(
         "perfect-h-from-init",
+        every_goal=True,
         says="checked on fewer goals",
         limits={"seconds": 20},
         add="import heapq, math",
@@ -93,6 +95,7 @@ EXAMPLES = [
     ),
     dogcat(
         "slow-h-and-slow-actions",
+        every_goal=True,
         says=r"fewer goals: [\d,]+ pairs",
         add="import time",
         methods="""

@@ -148,6 +148,7 @@ DOGCAT = [
             0.5,
             "word == 'yurt' and self.cost == 'steps' and estimate == 4",
         ),
+        every_goal=True,
     ),
     dogcat("h-is-nan", "h-admissible-*", "= nan", swap=h_plus("float('nan')", "word == 'aqua'")),
     dogcat(
