@@ -3,6 +3,7 @@ import shutil
 import pytest
 from hypothesis import settings
 
+import searchlab.instructor  # noqa: F401 (it makes nbgrader quicker to import)
 from searchlab.course import ROOT
 
 from .helpers import NOT_THE_PROJECT
@@ -13,6 +14,11 @@ settings.load_profile("internal")
 
 def pytest_configure(config):
     config.option.maxschedchunk = 1  # or xdist deals a run of long tests to one worker
+    config.addinivalue_line("markers", "slow: left out of the README's quicker run")
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.stem != "test_platforms")  # the longest go first
 
 
 @pytest.fixture

@@ -183,6 +183,7 @@ def test_no_sandbox_and_a_broken_check_are_both_loud(classroom, master):
     assert classroom.column("status")[0] == "grader error"
 
 
+@pytest.mark.slow
 @needs_bash
 def test_shards_merged_by_the_workflows_steps_equal_a_single_run(classroom, master):
     jobs = yaml.safe_load((ROOT / ".github/workflows/grade-class.yml").read_text())["jobs"]

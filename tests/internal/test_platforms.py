@@ -178,6 +178,7 @@ def test_classroom50(tmp_path):
     assert not (checkout / "result.json").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
 def test_gradescope(tmp_path):
     out = quick_release(tmp_path, "gradescope")
@@ -205,6 +206,7 @@ def test_gradescope(tmp_path):
     assert "AttributeError" in results["tests"][2]["output"]
 
 
+@pytest.mark.slow
 def test_nbgrader(tmp_path):
     out = quick_release(tmp_path, "nbgrader")
 

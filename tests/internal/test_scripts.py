@@ -70,7 +70,9 @@ def test_twl06_is_the_published_list():
     ("board", "switches", "figures"),
     [
         ("sample-4x4", [], "944 moves.*Found 39 words"),
-        ("sample-4x4", ["--no-clever"], "12029640 moves.*Found 39 words"),
+        pytest.param(
+            "sample-4x4", ["--no-clever"], "12029640 moves.*Found 39 words", marks=pytest.mark.slow
+        ),
         ("enjo-2x2", [], "47 moves.*Found 10 words"),
         ("zlb-3x3", [], "175 moves.*Found 6 words"),
         ("saww-4x4", [], "477 moves.*Found 34 words"),
