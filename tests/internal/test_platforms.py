@@ -37,6 +37,7 @@ from .helpers import (
 pytestmark = needs_bash
 SOLUTION, HIDDEN_CHECK = b"goal_letters", b"def test_new_ladders"
 SCRIPTS = {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
+NO_BYTECODE = {"PIP_NO_COMPILE": "0"}  # pip reads this as "do not compile", which is quicker
 
 
 def quick_release(tmp_path, format):
@@ -68,8 +69,7 @@ def test_from_a_release_to_full_marks_in_the_workflow(tmp_path):
     git(tmp_path, "clone", template, clone)
 
     # The student follows the README, with this Python as python3.
-    env = SCRIPTS | {"GITHUB_STEP_SUMMARY": str(tmp_path / "summary.md")}
-    env["PIP_NO_COMPILE"] = "0"  # pip's way to say no: most of SciPy is never imported
+    env = SCRIPTS | NO_BYTECODE | {"GITHUB_STEP_SUMMARY": str(tmp_path / "summary.md")}
     first = run("bash", "-ec", code_blocks(clone / "README.md", "sh")[0], cwd=clone, env=env)
     assert "Automatic score: 0/117" in first.stdout and "Start with" in first.stdout, first.stderr
     env["PATH"] = f"{clone}/.venv/bin:/usr/bin:/bin"
@@ -97,19 +97,22 @@ def test_from_a_release_to_full_marks_in_the_workflow(tmp_path):
     assert "117/117" in (tmp_path / "summary.md").read_text(encoding="utf-8")
     assert json.loads((clone / "result.json").read_text())["score"] == 117
 
-    # The same environment takes the master copy, from a git URL and from a wheel.
+
+@pytest.mark.slow
+def test_installed_from_a_git_url_and_from_a_wheel(tmp_path):
+    python("-m", "venv", tmp_path / "venv")
+    env = {"PATH": f"{tmp_path}/venv/bin:/usr/bin:/bin", **NO_BYTECODE}
     source = shutil.copytree(ROOT, tmp_path / "source", ignore=shutil.ignore_patterns(".*"))
     commit_all(source)
     python("-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path / "wheels", cwd=source)
-    (site,) = clone.glob(".venv/lib/*/site-packages")
+    (site,) = tmp_path.glob("venv/lib/*/site-packages")
     (wheel,) = (tmp_path / "wheels").glob("*.whl")
     for origin in (f"git+{source.as_uri()}", wheel):
-        assert not run(
-            "pip", "install", "--no-deps", "--force-reinstall", origin, env=env
-        ).returncode
+        run("pip", "uninstall", "--yes", "searchlab", env=env)
+        assert run("pip", "install", origin, env=env).returncode == 0
         assert not {"search", "utils", "tests", "dc", "boggle"} & {p.stem for p in site.iterdir()}
         done = run(
-            "searchlab", "grade", clone, "--check", "boggle/new-boards", cwd=tmp_path, env=env
+            "searchlab", "grade", source, "--check", "boggle/new-boards", cwd=tmp_path, env=env
         )
         assert "Automatic score: 4/4" in done.stdout, done.stderr
     assert ".[instructor]" in refusal(run("searchlab", "release", "x", cwd=tmp_path, env=env))
