@@ -59,6 +59,7 @@ def commands_obeyed(log):
     return re.findall(r"(?m)^\s*::(\w+ [^,:]*)|(##\[)", live)
 
 
+@pytest.mark.slow
 def test_from_a_release_to_full_marks_in_the_workflow(tmp_path):
     template, clone = tmp_path / "template", tmp_path / "clone"
     assert searchlab("release", template).returncode == 0
