@@ -30,9 +30,9 @@ def test_the_model_solutions_get_full_marks_both_ways(master):
     assert (done.returncode, result["score"], result["max_score"]) == (0, 130, 130)
     assert "slow" not in done.stdout
     assert all(question["answered"] for question in result["written"])
-    plain = python("-m", "pytest", "-k", "boggle", cwd=master)
+    plain = python("-m", "pytest", cwd=master)
     assert plain.returncode == 0
-    assert re.search("(?s)Boggle: 50/50.*Automatic", done.stdout)[0] in plain.stdout
+    assert done.stdout.partition("Automatic score")[0] in plain.stdout
 
 
 def test_each_assignment_totals_100():
