@@ -71,7 +71,7 @@ def around_the_edge(size: int) -> Game:
     return game("/".join(rows), " ".join({word.lower() for word in words}))
 
 
-# These draw whole strings, as hypothesis is many times slower at one letter a draw.
+# These draw whole strings, as hypothesis is slower at one letter a draw.
 
 
 @st.composite
