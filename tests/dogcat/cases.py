@@ -1,6 +1,7 @@
 """The problems that the DOGCAT checks pose, and the words that they report them in."""
 
 import random
+from functools import cache
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 from . import oracle
 from .probe import Puzzle
 
+KEEP_LOADED = True  # from one student to the next, since the problems are the same for all
 each_cost = pytest.mark.parametrize("cost", oracle.COSTS)
 
 # The handout's runs, then the pairs in dctest.py.
@@ -27,13 +29,14 @@ def new_puzzles(rng: random.Random, cost: str, each_length: int) -> list[Puzzle]
     """For each word length, seeded pairs with a ladder and one without; the quick ones first."""
     solvable, unsolvable = [], []
     for graph in oracle.graphs():
-        connected = [word for word in graph.words if oracle.neighbors(word)]
+        words = np.array(graph.words, object)
+        connected = words[np.bincount(graph.source, minlength=len(words)) > 0].tolist()
         for goal in rng.sample(connected, min(each_length, len(connected))):
             reachable = np.isfinite(oracle.true_costs(goal, cost))
-            starts = [word for word, ok in zip(graph.words, reachable) if ok and word != goal]
+            starts = words[reachable & (words != goal)].tolist()
             solvable.append((rng.choice(starts), goal, cost))
         if connected and not reachable.all():
-            unsolvable.append((rng.choice(np.array(graph.words)[~reachable].tolist()), goal, cost))
+            unsolvable.append((rng.choice(words[~reachable].tolist()), goal, cost))
     solvable.sort(key=lambda puzzle: (len(puzzle[0]), oracle.true_cost(*puzzle)))
     return solvable[:2] + unsolvable + solvable[2:]
 
@@ -51,9 +54,13 @@ def first_puzzle() -> Puzzle:
 @st.composite
 def puzzles(draw: st.DrawFn) -> Puzzle:
     """Any valid problem. It shrinks toward short, common words."""
-    words = draw(st.sampled_from(oracle.graphs())).words
-    initial, goal = draw(st.lists(st.sampled_from(words), min_size=2, max_size=2, unique=True))
+    initial, goal = draw(_two_words(draw(st.sampled_from(oracle.graphs()))))
     return initial, goal, draw(st.sampled_from(oracle.COSTS))
+
+
+@cache
+def _two_words(graph: oracle.Graph) -> st.SearchStrategy[list[str]]:
+    return st.lists(st.sampled_from(graph.words), min_size=2, max_size=2, unique=True)
 
 
 def jobs_for_every_word(rng: random.Random, cost: str) -> list[tuple[Puzzle, list[str]]]:

@@ -14,6 +14,7 @@ from searchlab.course import ROOT
 from searchlab.errors import GraderError
 from searchlab.judge.checks import shared
 
+KEEP_LOADED = True  # from one student to the next, since its tables are the same for all
 COSTS = ("steps", "scrabble", "frequency")
 TOLERANCE = 1e-4  # far above float rounding, and far below any real difference in cost
 #                   a  b  c  d  e  f  g  h  i  j  k  l  m  n  o  p  q   r  s  t  u  v  w  x  y  z

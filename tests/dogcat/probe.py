@@ -1,6 +1,6 @@
 """The questions that the grader asks of dc.py. This file runs in the worker, and judges nothing."""
 
-import base64
+import binascii
 import itertools
 import os
 import reprlib
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 Puzzle = tuple[str, str, str]  # initial, goal, cost
 MOST_ACTIONS = 2000
-CHUNK = 250  # calls of h between looks at whether the judge has seen enough
+CHUNK = 250  # enough questions at a time that passing the answers on costs little
 
 
 def load(code: "Code") -> None:
@@ -102,10 +102,24 @@ def estimates(
             nodes = kept[length]
         values: list[Any] = []
         for first in range(0, len(nodes), CHUNK):
-            values += map(problem.h, nodes[first : first + CHUNK])
+            values += [problem.h(node) for node in nodes[first : first + CHUNK]]
             if code.cancelled:
                 break
         yield _pack(code, values, "h", nodes)
+
+
+def estimates_in_a_row(code: "Code", jobs: list[tuple[Puzzle, list[str]]]) -> Iterator[str]:
+    """Like estimates, for a great many small jobs: their answers run on, one after another."""
+    from search import Node
+
+    for first in range(0, len(jobs), CHUNK):
+        row = array("d")
+        for puzzle, words in jobs[first : first + CHUNK]:
+            problem, nodes = _make(code, puzzle), [Node(word) for word in words]
+            row += _numbers(code, [problem.h(node) for node in nodes], "h", nodes)
+            if code.cancelled:
+                break
+        yield _as_text(row)
 
 
 def solutions(
@@ -182,15 +196,20 @@ def behavior(
 
 
 def unpack(packed: str) -> "array[float]":
-    return array(packed[0], base64.b64decode(packed[1:]))
+    return array(packed[0], binascii.a2b_base64(packed[1:]))
 
 
 def _pack(code: "Code", values: list[Any], method: str, nodes: Any = ()) -> str:
-    """An array's type code and bytes: far quicker than JSON, above all for small whole numbers."""
+    """Small whole numbers take a byte each, and any others take eight."""
     try:
-        return "B" + base64.b64encode(bytes(values)).decode()
+        return _as_text(array("B", bytearray(values)))
     except (TypeError, ValueError):
-        return "d" + base64.b64encode(_numbers(code, values, method, nodes)).decode()
+        return _as_text(_numbers(code, values, method, nodes))
+
+
+def _as_text(numbers: "array[Any]") -> str:
+    """An array's type code and bytes, which are far quicker to send than a list in JSON."""
+    return numbers.typecode + binascii.b2a_base64(numbers, newline=False).decode()
 
 
 def _make(code: "Code", arguments: Any) -> Any:
