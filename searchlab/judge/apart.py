@@ -1,4 +1,4 @@
-"""Runs `searchlab grade` in a process of its own, as pytest can only be run once in each."""
+"""Runs `searchlab grade` in a process of its own, which may be another copy's grader."""
 
 import os
 import subprocess

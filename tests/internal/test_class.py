@@ -183,6 +183,29 @@ def test_no_sandbox_and_a_broken_check_are_both_loud(classroom, master):
     assert classroom.column("status")[0] == "grader error"
 
 
+CARELESS_CHECK = """
+import os
+
+SEEN = set()
+
+
+@pytest.fixture(autouse=True)
+def careless(student):
+    SEEN.add(student)
+    assert len(SEEN) == 1
+    if student.submission.folder.name == "hw-student03":
+        os._exit(9)
+"""
+
+
+def test_neither_a_global_nor_a_crash_in_a_check_reaches_the_next_student(classroom, master):
+    with (master / "tests/dogcat/test_problem.py").open("a", encoding="utf-8") as file:
+        file.write(CARELESS_CHECK)
+    done = classroom.grade("--jobs", "1", status=2, cwd=master)
+    assert "student03: Grading ended with status 9" in done.stderr
+    assert classroom.column("automatic") == ["11", "6", "", "", "7"]
+
+
 @pytest.mark.slow
 @needs_bash
 def test_shards_merged_by_the_workflows_steps_equal_a_single_run(classroom, master):

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import queue
 import re
 import secrets
 import tempfile
@@ -17,8 +18,8 @@ from searchlab import questions
 from searchlab.course import PACKAGE, ROOT, Course
 from searchlab.errors import GraderError, UsageError
 from searchlab.files import Tree, digest, read_tree, write_whole
+from searchlab.instructor.classroom.grader import Grader
 from searchlab.instructor.classroom.roster import Person
-from searchlab.judge.apart import grade_apart
 from searchlab.judge.checks import CACHE
 from searchlab.judge.scoring import rubric
 from searchlab.result import Result
@@ -127,8 +128,17 @@ def run(jobs: list[Job], arguments: list[str], workers: int) -> list[str]:
     pending = [job for job in jobs if not job.is_done()]
     print(f"{len(pending)} to grade, {len(jobs) - len(pending)} unchanged.", flush=True)
 
+    idle: queue.SimpleQueue[Grader] = queue.SimpleQueue()
+    for _ in range(workers):
+        idle.put(Grader())
+
     def grade(job: Job) -> None:
-        job.store(grade_apart(job.submission.folder, "--assignment", job.assignment, *arguments))
+        grader = idle.get()
+        try:
+            folder = job.submission.folder
+            job.store(grader.grade(folder, "--assignment", job.assignment, *arguments))
+        finally:
+            idle.put(grader)
 
     crashes = []
     with tempfile.TemporaryDirectory() as oracle_cache, ThreadPoolExecutor(workers) as pool:
@@ -143,6 +153,8 @@ def run(jobs: list[Job], arguments: list[str], workers: int) -> list[str]:
         finally:
             pool.shutdown(cancel_futures=True)
             del os.environ[CACHE]
+            while not idle.empty():
+                idle.get().close()
     return crashes
 
 
