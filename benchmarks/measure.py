@@ -31,6 +31,13 @@ def machine() -> str:
     return f"{system}, {os.cpu_count()} cores, Python {platform.python_version()}"
 
 
+def _resident_bytes(family: list[psutil.Process]) -> int:
+    """A child that has yet to start a program of its own only shares its parent's memory."""
+    commands = {member.pid: member.cmdline() for member in family}
+    started = [member for member in family if commands[member.pid] != commands.get(member.ppid())]
+    return sum(member.memory_info().rss for member in started)
+
+
 def _run(command: list[str], cwd: Path | None) -> Run:
     peak, finished = 0, threading.Event()
 
@@ -41,7 +48,8 @@ def _run(command: list[str], cwd: Path | None) -> Run:
             with suppress(psutil.Error):
                 if (pids := psutil.pids()) != known:  # looking every time would slow the run
                     family, known = [process, *process.children(recursive=True)], pids
-                peak = max(peak, sum(member.memory_info().rss for member in family))
+                if sum(member.memory_info().rss for member in family) > peak:
+                    peak = max(peak, _resident_bytes(family))
 
     with tempfile.TemporaryFile("w+") as output:
         started = time.perf_counter()
