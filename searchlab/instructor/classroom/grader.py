@@ -19,13 +19,15 @@ from searchlab.errors import GraderError
 from searchlab.result import Result
 
 FINISHED = "\0finished\n"
+TURNS = 20  # students for one process, whose memory creeps up with each
 
 
 class Grader:
-    """Starts its process when one is needed, and another if that one dies."""
+    """Starts its process when one is needed, and another if that one dies or has had its turns."""
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[str] | None = None
+        self._turns_left = 0
 
     def grade(self, folder: Path, *arguments: str) -> Result:
         """The result of `searchlab grade` on this folder."""
@@ -45,8 +47,9 @@ class Grader:
 
     def _ask(self, command: list[str]) -> str:
         """Wait for the command to finish, and return anything that went wrong."""
-        if not self._process or self._process.poll() is not None:
+        if not (self._process and self._process.poll() is None and self._turns_left):
             self.close()
+            self._turns_left = TURNS
             self._process = subprocess.Popen(
                 [sys.executable, "-m", __name__],
                 cwd=PACKAGE.parent,
@@ -57,6 +60,7 @@ class Grader:
                 encoding="utf-8",
                 errors="replace",
             )
+        self._turns_left -= 1
         requests, replies = self._process.stdin, self._process.stdout
         assert requests and replies
         with suppress(OSError):  # it has died, and what it printed will say why
