@@ -15,6 +15,8 @@ from nbgrader.api import Gradebook
 from playwright.sync_api import sync_playwright
 
 from searchlab.course import ROOT
+from searchlab.instructor.classroom import pages
+from searchlab.result import Check
 
 from .helpers import (
     commit_all,
@@ -233,6 +235,12 @@ def test_shards_merged_by_the_workflows_steps_equal_a_single_run(classroom, mast
                 == (master / "grades" / path.relative_to(master / "single")).read_bytes()
             )
     assert "seeds differ" in refusal(step(merge, SEARCHLAB_SEED="1"))
+
+
+def test_the_typical_failure_is_of_the_commonest_kind_though_no_two_are_the_same():
+    messages = ["It hung.\nHint: a loop?", "h is 3.\nHint: too high.", "h is 4.\nHint: too high."]
+    failures = [Check("dogcat/h", "h", "failed", 0, 1, message) for message in messages]
+    assert pages._typical(failures) is failures[1]
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")

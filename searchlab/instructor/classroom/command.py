@@ -146,10 +146,10 @@ def _summary(out: Path, grades: list[Grade]) -> list[str]:
             f"Lateness is by the {deadlines.COMMIT_CLOCK}, unless {deadlines.FILE} says otherwise."
         )
     if undated := sum(g.handed_in and not g.lateness.submitted for g in grades):
-        lines.append(f"{undated} submissions have no git history, and are taken as on time.")
+        lines.append(f"Submissions with no git history, taken as on time: {undated}")
     if unmarked := sum(len(g.unmarked) for g in grades if g.handed_in):
         lines.append(
-            f"{unmarked} answers are unmarked, and those totals are blank. Read {out / 'answers'}, "
+            f"Unmarked answers: {unmarked}. Those totals are blank. Read {out / 'answers'}, "
             f"fill in {out / marks.FILE}, and run this again."
         )
     return [

@@ -79,15 +79,24 @@ def _summary(course: Course, name: str, grades: list[Grade]) -> Summary:
     failed = [
         c for grade in own if grade.result for c in grade.result.checks if c.status == "failed"
     ]
-    failures = []
-    for id, count in Counter(check.id for check in failed).most_common(MOST_FAILURES_SHOWN):
-        alike = [check for check in failed if check.id == id]
-        typical = statistics.mode(check.message for check in alike)
-        failures.append((count, next(check for check in alike if check.message == typical)))
+    failures = [
+        (count, _typical([check for check in failed if check.id == id]))
+        for id, count in Counter(check.id for check in failed).most_common(MOST_FAILURES_SHOWN)
+    ]
     median = statistics.median(scores or [0])
     return Summary(
         course.heading(name), scores, out_of, [tenths[i] for i in range(10)], failures, median
     )
+
+
+def _typical(failures: list[Check]) -> Check:
+    """The commonest message with the commonest hint: examples vary, but a hint names the fault."""
+
+    def hint(check: Check) -> str:
+        return check.message.partition("\nHint: ")[2].partition("\n")[0] or check.message
+
+    hints, messages = Counter(map(hint, failures)), Counter(check.message for check in failures)
+    return max(failures, key=lambda check: (hints[hint(check)], messages[check.message]))
 
 
 def _render(template: str, path: Path, **values: object) -> None:
