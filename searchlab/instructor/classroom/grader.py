@@ -9,13 +9,12 @@ import json
 import os
 import subprocess
 import sys
-import tempfile
 from contextlib import redirect_stdout, suppress
 from pathlib import Path
 
 from searchlab import cli
 from searchlab.course import PACKAGE
-from searchlab.errors import GraderError
+from searchlab.judge.apart import grade_with
 from searchlab.result import Result
 
 FINISHED = "\0finished\n"
@@ -31,12 +30,7 @@ class Grader:
 
     def grade(self, folder: Path, *arguments: str) -> Result:
         """The result of `searchlab grade` on this folder."""
-        with tempfile.TemporaryDirectory() as scratch:
-            output = Path(scratch, "result.json")
-            log = self._ask(["grade", str(folder.resolve()), *arguments, "--json", str(output)])
-            if not output.exists():
-                raise GraderError(log)
-            return Result.load(output)
+        return grade_with(self._ask, folder, *arguments)
 
     def close(self) -> int:
         """End the process, and return its exit status."""
