@@ -1,1 +1,1 @@
-"""The searchlab autograder: submission -> worker -> judge -> result -> writers."""
+"""The searchlab autograder: snapshot -> worker -> judge -> result -> writers."""

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from searchlab.course import PACKAGE, ROOT, Course, load_course
 from searchlab.errors import GraderError, UsageError
+from searchlab.options import Options
 
 SUCCESS, FALLS_SHORT, TROUBLE, INTERRUPTED = 0, 1, 2, 130
 Command = Callable[[Course, argparse.Namespace], int]
@@ -47,7 +48,7 @@ def parser() -> argparse.ArgumentParser:
     def command(
         run: Command, extra: str = "", part_required: bool = False
     ) -> Callable[..., object]:
-        name = run.__name__.replace("_", "-")
+        name = run.__name__.strip("_").replace("_", "-")
         sub = commands.add_parser(name, help=run.__doc__, description=run.__doc__)
         sub.set_defaults(run=run, extra=extra)
         sub.add_argument("--assignment", action="append", metavar="NAME", help="only this one")
@@ -65,6 +66,11 @@ def parser() -> argparse.ArgumentParser:
     add("--exhaustive", action="store_true", help="every case, however long it takes")
     add("--check", action="append", default=[], metavar="ID", help="only this check")
     add("--platform", choices=["github", "classroom50", "gradescope"], help="report as it expects")
+
+    add = command(try_)
+    add("name", metavar="ASSIGNMENT")
+    add("statements", metavar="PYTHON")
+    add("--dir", type=Path, default=Path(), metavar="DIR", help="the work, if it is not here")
 
     add = command(analyze, "[report]")
     add("dir", nargs="?", type=Path, default=Path(), metavar="DIR")
@@ -94,6 +100,7 @@ def parser() -> argparse.ArgumentParser:
         add("--out", type=Path, required=True, help="the folder for results, marks and exports")
         add("--roster", type=Path, metavar="FILE", help="from Classroom 50, Classroom or Canvas")
         add("--jobs", type=int, metavar="N", help="graded at once (default: one for each core)")
+        add("--exhaustive", action="store_true", help="every case, however long it takes")
         add("--shard", type=shard, metavar="I/N", help="grade only this share, and export nothing")
         add("--merge", type=Path, nargs="+", default=[], metavar="SHARD", help="take their results")
     return top
@@ -114,10 +121,9 @@ def shard(text: str) -> tuple[int, int]:
 
 def grade(course: Course, args: argparse.Namespace) -> int:
     """Grade the work in DIR, by default the current folder."""
-    from searchlab.judge import grade, plugin
+    from searchlab.judge.grade import grade_folder
 
-    options = plugin.Options(args.seed, args.exhaustive, tuple(args.check))
-    result = grade.grade(course, args.dir, options)
+    result = grade_folder(course, args.dir, Options(args.seed, args.exhaustive, tuple(args.check)))
     importlib.import_module(f"searchlab.writers.{args.platform or 'text'}").publish(
         result, args.dir
     )
@@ -126,6 +132,14 @@ def grade(course: Course, args: argparse.Namespace) -> int:
     if result.errors:
         return TROUBLE
     return SUCCESS if result.score == result.max_score else FALLS_SHORT
+
+
+def try_(course: Course, args: argparse.Namespace) -> int:
+    """Run some Python with your module loaded as the grader loads it."""
+    from searchlab.writeup.bench import try_out
+
+    finished = try_out(course.choose([args.name]), args.name, args.dir, args.statements)
+    return SUCCESS if finished else FALLS_SHORT
 
 
 def analyze(course: Course, args: argparse.Namespace) -> int:

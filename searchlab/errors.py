@@ -1,5 +1,9 @@
 """The ways things go wrong: the user's mistakes, the student's, and the grader's own."""
 
+from collections.abc import Iterable, Sequence
+
+from searchlab.feedback import Feedback, printable
+
 
 class UsageError(Exception):
     """Bad arguments or a bad input file. The command prints the message and exits with 2."""
@@ -10,10 +14,11 @@ class GraderError(Exception):
 
 
 class Fault(BaseException):
-    """Something wrong with the student's work, in words for the student.
+    """Something wrong with the student's work. The first line says what; the rest, an example.
 
-    Checks that fail with the same `cause` are explained once, under the check that `culprit`
-    names if there is one. `place` is the student's file and line.
+    Checks that fail with the same `cause` are explained once, under the check or function that
+    `culprit` names if there is one. `follows` names a check whose failure would explain this one.
+    `share` is how much of the check was earned all the same. `place` is a file and a line.
     """
 
     def __init__(
@@ -23,20 +28,39 @@ class Fault(BaseException):
         try_it: str = "",
         cause: str = "",
         culprit: str = "",
+        follows: str = "",
+        share: float = 0,
         place: tuple[str, int] | None = None,
+        where: Sequence[str] = (),
+        printed: Sequence[str] | None = None,
     ) -> None:
         super().__init__()
+        self.given: list[str] = []
         self.lines = list(lines)
         self.hint = hint
         self.try_it = try_it
         self.cause = cause
         self.culprit = culprit
+        self.follows = follows
+        self.share = share
         self.place = place
+        self.where = where
+        self.printed = printed
+
+    def feedback(self) -> Feedback:
+        what, *example = _safe(self.lines) or [""]
+        return Feedback(
+            given=_safe(self.given),
+            what=what,
+            example=tuple(example),
+            where=_safe(self.where),
+            printed=None if self.printed is None else _safe(self.printed),
+            hint=printable(self.hint),
+            try_it=printable(self.try_it),
+        )
 
     def __str__(self) -> str:
-        hint = self.hint and f"Hint: {self.hint}"
-        try_it = self.try_it and f"Try it: {self.try_it}"
-        return "\n".join(filter(None, [*self.lines, hint, try_it]))
+        return str(self.feedback())
 
 
 class Failure(Fault, Exception):
@@ -45,3 +69,11 @@ class Failure(Fault, Exception):
 
 class Stopped(Fault):
     """The worker died or passed a limit. Not an Exception, so hypothesis does not retry it."""
+
+
+class TooSlow(Stopped):
+    """The code was answering, but too slowly for a check to see enough of it."""
+
+
+def _safe(lines: Iterable[str]) -> tuple[str, ...]:
+    return tuple(printable(line, 2000) for line in lines if line)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from searchlab.course import ROOT, Limits
 from searchlab.errors import Failure
-from searchlab.submission import read_own_file
+from searchlab.snapshot import Snapshot, as_snapshot
 
 FILE = "questions.md"
 HEADING = re.compile(r"^[ \t]*#+[ \t]*\**([A-Z]\d+)\b[.:)* \t]*(.*)$", re.I | re.M)
@@ -25,16 +25,17 @@ def originals(limits: Limits) -> dict[str, Entry]:
     return parse(read_text(ROOT, limits))
 
 
-def answers(folder: Path, limits: Limits) -> dict[str, Entry]:
+def answers(folder: Snapshot | Path, limits: Limits) -> dict[str, Entry]:
     return parse(read_text(folder, limits), originals(limits))
 
 
-def read_text(folder: Path, limits: Limits) -> str:
+def read_text(folder: Snapshot | Path, limits: Limits) -> str:
     """The folder's questions.md, whatever the case of its name; empty if there is none."""
-    for path in sorted(folder.glob("*"), key=lambda path: path.name != FILE):
-        if path.name.lower() == FILE:
+    snapshot = as_snapshot(folder)
+    for name in sorted(snapshot.entries(""), key=lambda name: name != FILE):
+        if name.lower() == FILE:
             try:
-                return decode(read_own_file(folder, path, limits))
+                return decode(snapshot.read(name, limits.file_kb))
             except Failure as failure:
                 return str(failure)
     return ""

@@ -6,6 +6,8 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
+from searchlab.feedback import Feedback
+from searchlab.feedback import printable as printable
 from searchlab.files import write_whole
 
 Status = Literal["passed", "failed", "skipped"]
@@ -17,10 +19,17 @@ class Check(Struct):
     status: Status
     score: int
     max_score: int
-    message: str = ""
+    message: str = ""  # the feedback as one text, for readers of the file
     hidden: bool = False
     file: str | None = None  # where in the student's code, if that is known
     line: int | None = None
+    feedback: Feedback = Feedback()
+    try_it: str = ""
+    too_slow: bool = False  # with more time, it might have earned its points
+
+    def __post_init__(self) -> None:
+        self.message = self.message or str(self.feedback)
+        self.try_it = self.feedback.try_it
 
 
 class Question(Struct):
@@ -53,6 +62,20 @@ class Result(Struct, kw_only=True):
     changed_files: list[str] = []  # provided files that differ in the submission
     errors: list[str] = []  # faults of the grader's own: if there are any, the score is no grade
 
+    def __add__(self, other: "Result") -> "Result":
+        """One result for the assignments of both."""
+        return msgspec.structs.replace(
+            self,
+            score=self.score + other.score,
+            max_score=self.max_score + other.max_score,
+            assignments=self.assignments + other.assignments,
+            checks=self.checks + other.checks,
+            written=self.written + other.written,
+            notes=self.notes + other.notes,
+            changed_files=list(dict.fromkeys(self.changed_files + other.changed_files)),
+            errors=list(dict.fromkeys(self.errors + other.errors)),
+        )
+
     def checks_of(self, section: Section) -> list[Check]:
         return [check for check in self.checks if check.id.startswith(f"{section.id}/")]
 
@@ -74,9 +97,3 @@ class Result(Struct, kw_only=True):
     @classmethod
     def load(cls, path: Path) -> "Result":
         return msgspec.json.decode(path.read_bytes(), type=cls)
-
-
-def printable(text: str, limit: int = 4000) -> str:
-    """Text from a student, cut to length, with anything that could steer a terminal spelled out."""
-    shown = "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text[:limit])
-    return shown + ("..." if len(text) > limit else "")

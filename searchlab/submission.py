@@ -1,127 +1,161 @@
-"""Picks a student's own files out of a folder, without running or trusting any of them."""
+"""Picks one assignment's files out of a snapshot: the module, and what it imports or opens."""
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
+from searchlab import source
 from searchlab.course import ROOT, Assignment, Limits
 from searchlab.errors import Failure
 from searchlab.files import Tree, digest, read_tree
+from searchlab.snapshot import Snapshot, as_snapshot
 
 MANIFEST = "provided.json"  # in a release: the digest of each provided file
 NOT_THE_STUDENTS = {"searchlab", "tests"}
+MOST_FILES = 200  # of source, and of data
+MOST_DATA_KB = 16 * 1024
 
 
 @dataclass
 class Submission:
     folder: Path
-    files: Tree = field(default_factory=dict)  # empty if there is nothing to grade
+    files: Tree = field(default_factory=dict)  # the source; empty if there is nothing to grade
     fault: Failure | None = None  # what is wrong with the way it was handed in
     notes: list[str] = field(default_factory=list)
     absent: bool = False  # nothing in the folder even looks like the module
     main: str = ""  # where in the folder the module was found
+    data: Tree = field(default_factory=dict)  # other files that the source names
 
     def as_handed_in(self) -> Tree:
         """The files by their paths in the folder, which differ if the module was misplaced."""
-        main = PurePosixPath(self.main)
-        paths = [main, *(main.parent / name for name in list(self.files)[1:])]
-        return dict(zip(map(str, paths), self.files.values()))
+        main, everything = PurePosixPath(self.main), self.files | self.data
+        paths = [main, *(main.parent / name for name in list(everything)[1:])]
+        return dict(zip(map(str, paths), everything.values()))
 
     def line(self, file: str, number: int) -> str:
         lines = self.files.get(file, b"").splitlines()
         return lines[number - 1].decode("utf-8-sig", "replace") if 0 < number <= len(lines) else ""
 
 
-def collect(folder: Path, assignment: Assignment, limits: Limits) -> Submission:
-    """The assignment's module, and those of the student's other modules that it imports."""
-    submission, module = Submission(folder), assignment.module
+def collect(folder: Snapshot | Path, assignment: Assignment, limits: Limits) -> Submission:
+    snapshot, module = as_snapshot(folder), assignment.module
+    submission = Submission(snapshot.location)
     try:
-        if not (candidates := _candidates(folder, module)):
+        if not (candidates := _candidates(snapshot, assignment, limits)):
             submission.absent = True
             raise Failure(f"There is no {module} in your submission.", hint="did you push it?")
-        path, *others = candidates
-        name = submission.main = path.relative_to(folder).as_posix()
-        submission.files = _with_imports(folder, path, assignment, limits)
+        submission.main, *others = candidates
+        beside = _beside(snapshot, submission.main, assignment)
+        submission.files = _with_imports(snapshot, submission.main, beside, module, limits)
     except Failure as failure:
         failure.cause = "no file"
         submission.fault = failure
         return submission
-    if name != module:
+    _add_data(submission, snapshot, beside)
+    if submission.main != module:
         submission.fault = Failure(
-            f"There is no {module} at the top of your submission, so {name} was graded.",
-            hint=f"rename or move {name} so that it is {module}.",
+            f"Your work is not in {module} at the top of your submission, "
+            f"so {submission.main} was graded.",
+            hint=f"rename or move {submission.main} so that it is {module}.",
+            share=0.5,
         )
-    for other in others:
-        if other.parent == folder:
-            submission.notes.append(f"{module} was graded, and {other.name} was not.")
+    submission.notes += [f"{module} was graded, and {other} was not." for other in others[:5]]
     return submission
 
 
-def read_own_file(folder: Path, path: Path, limits: Limits) -> bytes:
-    """The contents of a file that really is in the folder, and is not too big."""
-    name = path.relative_to(folder).as_posix()
-    try:
-        if not path.resolve().is_relative_to(folder.resolve()):
-            raise Failure(f"{name} is a link that points out of your submission: it was not read.")
-        if not path.is_file():
-            raise Failure(f"{name} is not an ordinary file.")
-        if (kb := path.stat().st_size // 1024) > limits.file_kb:
-            raise Failure(f"{name} is {kb:,} KB, and the limit is {limits.file_kb:,} KB.")
-        return path.read_bytes()
-    except (OSError, RuntimeError) as error:  # RuntimeError: a loop of links
-        raise Failure(f"{name} cannot be read ({type(error).__name__}).") from None
-
-
-def changed_files(folder: Path, assignments: list[Assignment]) -> list[str]:
+def changed_files(
+    folder: Snapshot | Path, assignments: list[Assignment], root: Path = ROOT
+) -> list[str]:
     """The provided files that are in the folder but are not as they were handed out."""
-    if (ROOT / MANIFEST).exists():
-        provided: dict[str, str] = json.loads((ROOT / MANIFEST).read_bytes())
-    else:
-        originals = read_tree(ROOT, *(name for a in assignments for name in a.support + a.extras))
+    snapshot = as_snapshot(folder)
+    if (provided := manifest(root)) is None:
+        originals = read_tree(root, *(name for a in assignments for name in a.support + a.extras))
         provided = {name: digest(content) for name, content in originals.items()}
 
     def differs(name: str) -> bool:
         try:
-            content = read_own_file(folder, folder / name, Limits(file_kb=32 * 1024))
+            return digest(snapshot.read(name, 32 * 1024)) != provided[name]
         except Failure:
             return True
-        return digest(content) != provided[name]
 
-    return [name for name in provided if (folder / name).exists() and differs(name)]
-
-
-def _candidates(folder: Path, module: str) -> list[Path]:
-    """The file to grade, then others named like it: DC.py, dc (1).py, dc.py.txt, hw2/dc.py."""
-    stem = re.escape(module.removesuffix(".py"))
-    alike = re.compile(rf"{stem}( ?\(\d+\)|[ _-]\d+|[ -]+copy)?(\.py)+(\.txt)?", re.IGNORECASE)
-    for pattern in ("*", "[!.]*/*"):
-        found = sorted(path for path in folder.glob(pattern) if alike.fullmatch(path.name))
-        found.sort(key=lambda path: path.name != module)
-        if len(found) == 1 or (found and found[0].relative_to(folder).as_posix() == module):
-            return found
-        if found:
-            names = ", ".join(path.relative_to(folder).as_posix() for path in found[:5])
-            raise Failure(
-                f"There is no {module} at the top of your submission. Is it one of {names}?",
-                hint=f"rename or move the right one so that it is {module}.",
-            )
-    return []
+    return [name for name in provided if snapshot.has(name) and differs(name)]
 
 
-def _with_imports(folder: Path, main: Path, assignment: Assignment, limits: Limits) -> Tree:
-    files = {assignment.module: read_own_file(folder, main, limits)}
-    seen = NOT_THE_STUDENTS | {Path(name).stem for name in [assignment.module, *assignment.support]}
+def manifest(root: Path) -> dict[str, str] | None:
+    """None in the master copy."""
+    return json.loads((root / MANIFEST).read_bytes()) if (root / MANIFEST).exists() else None
+
+
+def _candidates(snapshot: Snapshot, assignment: Assignment, limits: Limits) -> list[str]:
+    """The file to grade, then others named like it: DC.py, dc (1).py, dc.py.txt, hw/hw2/dc.py."""
+    module, stem = assignment.module, re.escape(assignment.module.removesuffix(".py"))
+    alike = re.compile(rf"(.*/)?{stem}( ?\(\d+\)|[ _-]\d+|[ -]+copy)?(\.py)+(\.txt)?", re.I)
+    own = (name for name in snapshot.names if name.partition("/")[0] not in NOT_THE_STUDENTS)
+    found = list(filter(alike.fullmatch, own))[:MOST_FILES]
+
+    def is_stub(name: str) -> bool:
+        with suppress(Failure):
+            return source.is_stub(snapshot.read(name, limits.file_kb), assignment.given)
+        return False
+
+    started = [name for name in found if not is_stub(name)] if found[1:] else found
+    found = started or found  # a stub that was left where it came is not the work
+    found = [name for name in found if name.count("/") == found[0].count("/")]
+    if module in found:
+        return sorted(found, key=lambda name: name != module)
+    if len(best := [name for name in found if name.endswith(f"/{module}")] or found) > 1:
+        raise Failure(
+            f"Your work is not in {module} at the top of your submission. "
+            f"Is it one of {', '.join(best[:5])}?",
+            hint=f"rename or move the right one so that it is {module}.",
+        )
+    return best
+
+
+def _beside(snapshot: Snapshot, main: str, assignment: Assignment) -> dict[str, str]:
+    """The student's other files, by their paths from the module's folder."""
+    folder = main.removesuffix(PurePosixPath(main).name)
+    ours = {assignment.module, *assignment.support}
+    ours |= NOT_THE_STUDENTS | {name.removesuffix(".py") for name in ours}
+    paths = {name.removeprefix(folder): name for name in snapshot.names if name.startswith(folder)}
+    return {p: name for p, name in paths.items() if name != main and p.split("/")[0] not in ours}
+
+
+def _with_imports(
+    snapshot: Snapshot, main: str, beside: dict[str, str], module: str, limits: Limits
+) -> Tree:
+    files = {module: snapshot.read(main, limits.file_kb)}
     unread = list(files.values())
     while unread:
-        lines = b" ".join(line for line in unread.pop().splitlines() if b"import" in line)
-        names = set(re.findall(r"\b[A-Za-z_]\w{0,60}\b", lines.decode("ascii", "ignore"))) - seen
-        seen |= names
-        for name in sorted(names):
-            for path in [*main.parent.glob(f"{name}.py"), *main.parent.glob(f"{name}/**/*.py")]:
-                content = read_own_file(folder, path, limits)
-                files[path.relative_to(main.parent).as_posix()] = content
-                unread.append(content)
-                if sum(map(len, files.values())) > limits.file_kb * 1024:
-                    raise Failure(f"Your modules together pass the limit of {limits.file_kb:,} KB.")
+        tree = source.parse(unread.pop())
+        wanted = {name.partition(".")[0] for name, _ in source.imports(tree)} if tree else set()
+        for path, name in beside.items():
+            top = path.removesuffix(".py").partition("/")[0]
+            if path.endswith(".py") and top in wanted and path not in files:
+                files[path] = snapshot.read(name, limits.file_kb)
+                unread.append(files[path])
+                if len(files) > MOST_FILES or _kilobytes(files) > limits.file_kb:
+                    limit = f"{limits.file_kb:,} KB or {MOST_FILES} files"
+                    raise Failure(f"Your modules together pass the limit of {limit}.")
     return files
+
+
+def _add_data(submission: Submission, snapshot: Snapshot, beside: dict[str, str]) -> None:
+    """Each file that a string in the source names: outright, or by its stem, ending or folder."""
+    trees = filter(None, map(source.parse, submission.files.values()))
+    texts = (text.replace("\\", "/").rstrip("/") for tree in trees for text in source.strings(tree))
+    named = {text.rpartition("/")[2].lstrip("*") for text in texts} - {"", ".py"}
+    paths = [PurePosixPath(path) for path in beside if path not in submission.files]
+    wanted = [path for path in paths if named & {*path.parts, path.stem, path.suffix}]
+    for path in map(str, sorted(wanted, key=lambda path: path.name not in named)[:MOST_FILES]):
+        try:
+            room = MOST_DATA_KB - int(_kilobytes(submission.data))
+            submission.data[path] = snapshot.read(beside[path], room)
+        except Failure as failure:
+            submission.notes.append(f"Your code ran without one of your files: {failure}")
+
+
+def _kilobytes(files: Tree) -> float:
+    return sum(map(len, files.values())) / 1024

@@ -32,5 +32,5 @@ jobs:
       - run: pip install -e ".[dev]"
       - name: Lint
         if: runner.os == 'Linux'
-        run: ruff check . && ruff format --check . && mypy
+        run: ruff check . && ruff format --check . && mypy && lint-imports
       - run: pytest tests/internal -n 3

@@ -1,32 +1,38 @@
 """The helpers that checks are written with."""
 
+import copy
 import functools
-import hashlib
-import itertools
-import os
 import random
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import hypothesis
-import msgspec
 from hypothesis.internal.conjecture import providers
 from hypothesis.strategies import SearchStrategy
 
-from searchlab.errors import Failure, Fault
-from searchlab.files import write_whole
+from searchlab.errors import Failure, Fault, TooSlow
+from searchlab.worker.pace import Floor
 from searchlab.worker.student import Student
 
 P = ParamSpec("P")
 T = TypeVar("T")
 MOST_SHRINKS = 200
-CACHE = "SEARCHLAB_CACHE"  # a folder that grade-class shares among its graders
+GENERATED = Floor(20, share=0.2)
 
 # Hypothesis mixes in constants from whatever source is imported, and has no setting against it.
 # The cases would then depend on how the grader was installed and started, not on the seed alone.
+# This is private to hypothesis, so pyproject.toml pins the version on which it is tested.
 vars(providers)["is_local_module_file"] = lambda path: False
+
+
+def for_each(student: Student, cases: Iterable[T], expect: Callable[[T], object]) -> None:
+    """Call `expect` on these cases, and raise its Failure for the first that fails."""
+    for case in cases:
+        try:
+            expect(case)
+        except Failure as failure:
+            raise _confirmed(student, failure, case, expect) from None
 
 
 def for_all(
@@ -37,9 +43,9 @@ def for_all(
     examples: int = 40,
 ) -> None:
     """Call `expect` on generated cases, and raise its Failure for the simplest that fails."""
-    failures: list[Failure] = []
-    deadline = student.budget.used + student.budget.allowance(0.1)
-    tries = itertools.count()
+    failures: list[tuple[Failure, T]] = []
+    budget, floor = student.budget, GENERATED._replace(cases=min(GENERATED.cases, examples))
+    started, allowance, tried = budget.used, budget.allowance(0.1), 0
 
     @hypothesis.seed(rng.getrandbits(64))
     @hypothesis.settings(
@@ -54,27 +60,66 @@ def for_all(
     )
     @hypothesis.given(cases)
     def run(case: T) -> None:
-        if next(tries) > examples + MOST_SHRINKS or student.budget.used > deadline:
-            raise _OutOfTime
+        nonlocal tried
+        spent = budget.used - started
+        if failures or tried >= floor.cases:
+            if tried > examples + MOST_SHRINKS or spent > allowance:
+                raise _Enough
+        elif spent > allowance and spent > floor.share * budget.limits.seconds:
+            raise floor.missed(tried, spent, budget.limits)
+        tried += 1
         try:
             expect(case)
         except Failure as failure:
-            failures.append(failure)
+            failures.append((failure, case))
             raise _Counterexample from None  # one kind of error, so that all shrink together
 
     # Flaky: the student's code does not answer the same way twice.
-    with suppress(_OutOfTime, _Counterexample, hypothesis.errors.Flaky):
+    with suppress(_Enough, _Counterexample, hypothesis.errors.Flaky):
         run()
     if failures:
-        raise failures[-1]
+        raise _confirmed(student, *failures[-1], expect)
 
 
 class _Counterexample(Exception):
     """Tells hypothesis that a case failed."""
 
 
-class _OutOfTime(BaseException):
+class _Enough(BaseException):
     """Ends a run of hypothesis early, for slow code or a long shrink."""
+
+
+def _confirmed(
+    student: Student, failure: Failure, case: T, expect: Callable[[T], object]
+) -> Failure:
+    """A command shows one case alone, so see whether the case fails alone."""
+    if failure.try_it:
+        student.reload()
+        try:
+            expect(case)
+        except Failure as again:
+            return again
+        failure.lines.append(
+            "Asked this alone, your code is right: earlier calls change its answer."
+        )
+        failure.hint = failure.try_it = ""
+    return failure
+
+
+def in_parts(*parts: Callable[[], object]) -> None:
+    """Give an equal share for each part that does not fail, and nothing unless the first passes."""
+    first, *rest = parts
+    first()
+    failures = []
+    for part in rest:
+        try:
+            part()
+        except Failure as failure:
+            failures.append(failure)
+    if failures:
+        shown = copy.copy(failures[0])  # another check may hold the same one
+        shown.share = 1 - len(failures) / len(parts)
+        raise shown
 
 
 def once(function: Callable[Concatenate[Student, P], T]) -> Callable[Concatenate[Student, P], T]:
@@ -87,7 +132,7 @@ def once(function: Callable[Concatenate[Student, P], T]) -> Callable[Concatenate
             try:
                 student.memo[key] = function(student, *args, **kwargs)
             except Fault as fault:
-                fault.cause = fault.cause or str(fault)
+                fault.cause = fault.cause or repr(key)
                 student.memo[key] = fault
         if isinstance(student.memo[key], Fault):
             raise student.memo[key]
@@ -98,31 +143,29 @@ def once(function: Callable[Concatenate[Student, P], T]) -> Callable[Concatenate
 
 
 def shared(oracle: Callable[P, T]) -> Callable[P, T]:
-    """Compute an oracle's answer once for a whole class. It must be plain data, and annotated."""
+    """Remember an oracle's answers. Those that warm_up.py asks for serve a whole class."""
+    answers: dict[str, T] = {}
 
     @functools.wraps(oracle)
     def sharing(*args: P.args, **kwargs: P.kwargs) -> T:
-        if CACHE not in os.environ:
-            return oracle(*args, **kwargs)
-        key = repr((oracle.__module__, oracle.__name__, args, kwargs))
-        path = Path(os.environ[CACHE], hashlib.sha256(key.encode()).hexdigest())
-        if not path.exists():
-            write_whole(path, msgspec.msgpack.encode(oracle(*args, **kwargs)))
-        answer: T = msgspec.msgpack.decode(path.read_bytes(), type=oracle.__annotations__["return"])
-        return answer
+        if (key := repr((args, kwargs))) not in answers:
+            answers[key] = oracle(*args, **kwargs)
+        return answers[key]
 
     return sharing
 
 
 @contextmanager
-def trying(try_it: str, *lines: str) -> Iterator[None]:
+def trying(try_it: str | Callable[[], str], *lines: str) -> Iterator[None]:
     """Give any fault in this block a command that reproduces it, and these lines in front."""
     try:
         yield
     except Fault as fault:
-        if not fault.try_it and fault.cause != "no file":
-            fault.try_it = try_it
-            fault.lines[:0] = lines
+        if not (fault.try_it or fault.given or fault.cause == "no file"):
+            fault.given = list(lines)
+            with suppress(Fault):  # making a command may mean asking the student's code
+                if not isinstance(fault, TooSlow):
+                    fault.try_it = try_it() if callable(try_it) else try_it
         raise
 
 

@@ -1,52 +1,83 @@
-"""Grades one folder, by running the course's checks under pytest."""
+"""The one way in to grading. Every command and platform calls `grade`."""
 
+import functools
 import gc
-import os
+import math
+import operator
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from searchlab.course import ROOT, Course
+from searchlab.course import Course
+from searchlab.deliverable import Deliverable, deliverables
 from searchlab.errors import UsageError
-from searchlab.judge.plugin import Judge, Options
-from searchlab.judge.scoring import Outcome, rubric
+from searchlab.judge.plugin import Judge
+from searchlab.judge.scoring import rubric, score
+from searchlab.options import Options
 from searchlab.result import Result
+from searchlab.snapshot import Folder, Snapshot
+from searchlab.submission import collect
+from searchlab.worker.student import Student
+
+UNWANTED_PLUGINS = ["cacheprovider", "faulthandler", "terminal", "unraisableexception"]
 
 
-def grade(course: Course, folder: Path, options: Options) -> Result:
+@functools.singledispatch
+def grade(
+    deliverable: Deliverable,
+    snapshot: Snapshot,
+    seed: int,
+    *,
+    exhaustive: bool = False,
+    only: tuple[str, ...] = (),
+    cores: int | None = None,
+) -> Result:
+    """Run the deliverable's checks on the snapshot. Options explains the keywords."""
+    if exhaustive:
+        deliverable = deliverable.with_limits(seconds=math.inf)
+    submission = collect(snapshot, deliverable.assignment, deliverable.limits)
+    options = Options(seed, exhaustive, only, cores)
+    student = Student(deliverable.course, deliverable.name, submission, options, deliverable.root)
+    with closing(student):
+        _run_checks(judge := Judge(student), deliverable)
+    return score(student, snapshot, judge.outcomes, judge.errors)
+
+
+def grade_folder(course: Course, folder: Path, options: Options) -> Result:
+    """Grade each of the course's deliverables in one folder."""
     if not folder.is_dir():
         raise UsageError(f"{folder} is not a folder.")
-    rows = rubric(course)
+    rows, snapshot = rubric(course), Folder(folder)
     for id in options.only:
         if id not in rows:
             raise UsageError(f"No check {id!r}. The ids look like {next(iter(rows))!r}.")
-    tests = ROOT / "tests"
-    folders = [top / name for name in course.assignments for top in (tests, tests / "hidden")]
+    asked = {id.partition("/")[0] for id in options.only} or course.assignments
+    results = (
+        grade(deliverable, snapshot, **vars(options))
+        for deliverable in deliverables(course)
+        if deliverable.name in asked
+    )
+    return functools.reduce(operator.add, results)
 
-    # Only the course's own configuration counts, whatever is in the folder or the environment.
-    os.environ.pop("PYTEST_ADDOPTS", None)
-    os.environ.pop("PYTEST_PLUGINS", None)
-    arguments = ["-c", ROOT / "pyproject.toml", "--rootdir", ROOT, "--confcutdir", tests]
-    arguments += ["-o", "pythonpath=", "--disable-plugin-autoload", "-p", "pytest_timeout"]
-    arguments += [
-        "-p",
-        "no:cacheprovider",
-        "-p",
-        "no:terminal",
-        "-p",
-        "no:unraisableexception",
-        "--capture=no",
-    ]
-    arguments += ["--continue-on-collection-errors", *filter(Path.is_dir, folders)]
+
+grade.register(Course, grade_folder)  # programs call grade(course, folder, options) too
+
+
+def _run_checks(judge: Judge, deliverable: Deliverable) -> None:
+    """Only the course's own configuration counts, whatever is in the folder or the environment."""
+    root, tests = deliverable.root, deliverable.root / "tests"
+    deliverable.module("__init__")
+    arguments: list[str | Path] = ["-c", root / "pyproject.toml", "--rootdir", root]
+    arguments += ["--confcutdir", tests, "-o", "pythonpath=", "--capture=no"]
+    arguments += ["--disable-plugin-autoload", "-p", "pytest_timeout"]
+    arguments += [f"-pno:{plugin}" for plugin in UNWANTED_PLUGINS]
+    arguments += ["--continue-on-collection-errors"]
+    folders = [top / deliverable.name for top in (tests, tests / "hidden")]
+    arguments += [folder for folder in folders if folder.is_dir()]
     gc.set_threshold(100_000)  # answers are many small lists, and none is garbage in a cycle
-    judge = Judge(course, folder, options)
-    if pytest.main(list(map(str, arguments)), plugins=[judge]) == pytest.ExitCode.INTERRUPTED:
-        raise KeyboardInterrupt
-
-    for id in options.only or rows:
-        if id not in judge.outcomes:
-            assignment, _, name = id.partition("/")
-            judge.outcomes[id] = Outcome(assignment, name, name)
-            if not any("does not load" in error for error in judge.errors):
-                judge.errors.append(f"course.toml gives points to {id}, but no such check ran.")
-    return judge.result()
+    with pytest.MonkeyPatch.context() as patch:
+        for variable in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
+            patch.delenv(variable, raising=False)
+        if pytest.main(list(map(str, arguments)), [judge]) == pytest.ExitCode.INTERRUPTED:
+            raise KeyboardInterrupt

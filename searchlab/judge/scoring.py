@@ -1,156 +1,108 @@
-"""Turns the outcomes of the checks into a result, with each fault explained once."""
+"""Turns the outcomes of the checks into a result."""
 
-import re
-from dataclasses import dataclass, field
-from pathlib import Path
+import math
 
-from searchlab import questions
-from searchlab.course import ROOT, Course
-from searchlab.errors import Fault
-from searchlab.result import Check, Question, Result, Section, Status, printable
+from searchlab import questions, source
+from searchlab.course import Course
+from searchlab.deliverable import Deliverable, deliverables
+from searchlab.errors import TooSlow
+from searchlab.feedback import Feedback, printable
+from searchlab.judge.outcome import Outcome, explain_once, is_started
+from searchlab.result import Check, Question, Result, Section, Status
+from searchlab.snapshot import Snapshot
 from searchlab.submission import changed_files
 from searchlab.worker import sandbox
 from searchlab.worker.student import Student
 
-NOT_GRADED = "Not graded, through a fault of the grader's own."
-
-
-@dataclass
-class Outcome:
-    """How one check ended. If it neither passed, nor has a fault, nor waits, the grader failed."""
-
-    assignment: str
-    name: str
-    title: str
-    after_any: bool = False
-    about: str = ""  # the student's function that it tests, if its name does not say
-    passed: bool = False
-    fault: Fault | None = None
-    waits_for: "Outcome | None" = None
-    remarks: list[str] = field(default_factory=list)
-
-    @property
-    def id(self) -> str:
-        return f"{self.assignment}/{self.name}"
-
-    def is_about(self, function: str) -> bool:
-        """By default a check is named for its function, as load-board is for loadBoard."""
-        dashed = re.sub("(?=[A-Z])|_", "-", function.strip("_")).lower()
-        return function == self.about if self.about else f"{self.name}-".startswith(f"{dashed}-")
-
 
 def rubric(course: Course) -> dict[str, int]:
-    """The points of every check that this copy of the grader has, in the order they run."""
-    rows: dict[str, int] = {}
-    for name in course.assignments:
-        hidden = course.points(name, "hidden") if _has_hidden_checks() else {}
-        for check, points in (course.points(name, "checks") | hidden).items():
-            rows[f"{name}/{check}"] = points
-    return rows
+    """The points of every check that this copy of the grader has, by id, in the order they run."""
+    return {f"{d.name}/{row}": n for d in deliverables(course) for row, n in d.checks.items()}
 
 
 def score(
-    course: Course,
-    folder: Path,
-    seed: int,
-    outcomes: list[Outcome],
-    students: dict[str, Student],
-    errors: list[str],
+    student: Student, snapshot: Snapshot, outcomes: dict[str, Outcome], errors: list[str]
 ) -> Result:
-    points, checks, sections = rubric(course), [], []
-    for name, assignment in course.assignments.items():
-        own = [outcome for outcome in outcomes if outcome.assignment == name]
-        _explain_once(own, assignment.hidden)
-        for outcome in own:
-            if outcome.fault and not outcome.fault.place:
-                outcome.fault.place = _definition(outcome, students[name])
-        started = any(outcome.passed and not outcome.after_any for outcome in own)
-        started |= all(outcome.after_any for outcome in own)  # nothing else was asked for
-        scored = [_check(o, points[o.id], o.name in assignment.hidden, started) for o in own]
-        held_back = 0 if _has_hidden_checks() else sum(course.points(name, "hidden").values())
-        earned, possible = sum(c.score for c in scored), sum(c.max_score for c in scored)
-        if scored:
-            sections.append(Section(name, course.heading(name), earned, possible, held_back))
-        checks += scored
+    deliverable, only = student.deliverable, student.options.only
+    explain_once(outcomes)
+    started = is_started(list(outcomes.values()))
+    checks = [
+        _check(outcomes[name], points, started, student)
+        for name, points in deliverable.checks.items()
+        if not only or outcomes[name].id in only
+    ]
+    earned, possible = sum(c.score for c in checks), sum(c.max_score for c in checks)
+    held_back = sum(deliverable.held_back.values())
     return Result(
-        score=sum(check.score for check in checks),
-        max_score=sum(check.max_score for check in checks),
-        seed=seed,
+        score=earned,
+        max_score=possible,
+        seed=student.options.seed,
         sandbox=sandbox.kind(),
-        assignments=sections,
+        assignments=[Section(deliverable.name, deliverable.title, earned, possible, held_back)],
         checks=checks,
-        written=_written(course, folder),
-        notes=[printable(note) for student in students.values() for note in student.notes],
-        changed_files=changed_files(folder, list(course.assignments.values())),
+        written=_written(deliverable, snapshot),
+        notes=[printable(note) for note in student.notes],
+        changed_files=changed_files(snapshot, [deliverable.assignment], deliverable.root),
         errors=[printable(error) for error in dict.fromkeys(errors)],
     )
 
 
-def _has_hidden_checks() -> bool:
-    return (ROOT / "tests" / "hidden").is_dir()
+def partial_credit(points: int, share: float) -> int:
+    """Whole points, rounded down, and never all of them."""
+    return max(0, min(math.floor(points * share + 1e-9), points - 1))
 
 
-def _explain_once(outcomes: list[Outcome], hidden: dict[str, int]) -> None:
-    """Of checks that failed from one cause, make all but one wait for that one."""
-    by_cause: dict[str, list[Outcome]] = {}
-    for outcome in outcomes:
-        if outcome.fault and outcome.fault.cause:
-            by_cause.setdefault(outcome.fault.cause, []).append(outcome)
-    for alike in by_cause.values():
-        culprit = alike[0].fault.culprit if alike[0].fault else ""
-        owner = min(alike, key=lambda o: (o.name in hidden, not o.is_about(culprit)))
-        for outcome in alike:
-            if outcome is not owner:
-                outcome.waits_for = owner
-
-
-def _definition(outcome: Outcome, student: Student) -> tuple[str, int] | None:
-    """Where the function that a check is about begins, or else the top of the file."""
-    module = student.assignment.module
-    if module not in student.submission.files:
-        return None
-    lines = enumerate(student.submission.files[module].splitlines(), 1)
-    functions = ((n, re.match(rb"\s*def (\w+)", line)) for n, line in lines)
-    return module, max(
-        (n for n, m in functions if m and outcome.is_about(m[1].decode())), default=1
-    )
-
-
-def _check(outcome: Outcome, points: int, hidden: bool, started: bool) -> Check:
+def _check(outcome: Outcome, points: int, started: bool, student: Student) -> Check:
+    fault, place, earned = outcome.fault, None, 0
+    counts = started or not outcome.after_any
     status: Status = "skipped"
-    place = None
     if outcome.waits_for:
-        first = outcome.waits_for
-        while first.waits_for:
-            first = first.waits_for
-        message = f'Fix "{first.title}" first.'
-    elif outcome.fault:
-        status, message, place = "failed", str(outcome.fault), outcome.fault.place
+        feedback = Feedback(waits_for=outcome.first_to_fix().title)
+    elif fault:
+        status, feedback, place = "failed", fault.feedback(), _place(outcome, student)
+        earned = partial_credit(points, fault.share) if counts else 0
     elif not outcome.passed:
-        message = NOT_GRADED
-    elif outcome.after_any and not started:
-        message = "Counts once any other check passes."
+        feedback = Feedback(what="Not graded, through a fault of the grader's own.")
+    elif not counts:
+        feedback = Feedback(what="Counts once any other check passes.")
     else:
-        status, message = "passed", "\n".join(outcome.remarks)
-    earned = points if status == "passed" else 0
-    file, line = (printable(place[0], 200), place[1]) if place else (None, None)
+        allows_for = tuple(other.title for other in outcome.allows_for)
+        status, earned = "passed", points
+        feedback = Feedback(what=printable("\n".join(outcome.remarks)), allows_for=allows_for)
     return Check(
-        outcome.id, outcome.title, status, earned, points, printable(message), hidden, file, line
+        outcome.id,
+        outcome.title,
+        status,
+        earned,
+        points,
+        hidden=outcome.hidden,
+        file=printable(place[0], 200) if place else None,
+        line=place[1] if place else None,
+        feedback=feedback,
+        too_slow=bool(points) and isinstance(fault, TooSlow),
     )
 
 
-def _written(course: Course, folder: Path) -> list[Question]:
-    originals, entries = (
-        questions.originals(course.limits),
-        questions.answers(folder, course.limits),
-    )
+def _place(outcome: Outcome, student: Student) -> tuple[str, int] | None:
+    """Where the fault was, or else where the check's function begins, or else the file's top."""
+    module, files = student.assignment.module, student.submission.files
+    if outcome.fault and (place := outcome.fault.place) and student.submission.line(*place):
+        return place
+    if module not in files:
+        return None
+    functions = source.functions(tree) if (tree := source.parse(files[module])) else []
+    return module, max((f.lineno for f in functions if outcome.is_about(f.name)), default=1)
+
+
+def _written(deliverable: Deliverable, snapshot: Snapshot) -> list[Question]:
+    originals = questions.originals(deliverable.limits)
+    entries = questions.answers(snapshot, deliverable.limits)
     return [
         Question(
-            f"{name}/{key}",
+            f"{deliverable.name}/{key}",
             originals[key].title if key in originals else key,
             points,
             answered=key in entries and bool(entries[key].answer),
         )
-        for name in course.assignments
-        for key, points in course.points(name, "written").items()
+        for key, points in deliverable.written.items()
     ]

@@ -4,10 +4,10 @@ import math
 import time
 
 from searchlab.course import Limits
-from searchlab.errors import Stopped
+from searchlab.errors import TooSlow
 
 STUDENTS_SHARE = 0.9  # of the time limit; the rest is for starting and ending
-RESERVE = 0.25  # of it is never handed out, so that slow code can answer every check once
+RESERVE = 0.25  # of it is never handed out, so that slow code can reach every later floor
 
 
 class Budget:
@@ -25,7 +25,7 @@ class Budget:
     def allowance(self, share: float) -> float:
         """That share of the time limit in seconds, or less if time is running short."""
         spare = self.limits.seconds * (STUDENTS_SHARE - RESERVE) - self.used
-        return min(share * self.limits.seconds, max(spare / 4, 0.01), self.longest_allowance)
+        return min(share * self.limits.seconds, max(spare / 2, 0.01), self.longest_allowance)
 
     def patience(self, function: str | None = None) -> float:
         """How long one call may take. After a hang it is less, and least in the same function."""
@@ -42,4 +42,7 @@ class Budget:
             self._paused_at = None
         if self.left <= 0:
             limit = f"{self.limits.seconds:g} s"
-            raise Stopped(f"Earlier checks used up the assignment's {limit}.", cause="out of time")
+            raise TooSlow(
+                f"Your code is too slow to check: earlier checks used up the assignment's {limit}.",
+                cause="out of time",
+            )

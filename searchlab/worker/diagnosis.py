@@ -2,69 +2,46 @@
 
 import re
 
-from msgspec import Struct
-
 from searchlab.course import Limits
 from searchlab.errors import Failure, Stopped
 from searchlab.submission import Submission
+from searchlab.worker.inside.messages import Trace
 
 HINTS = {
     "SystemExit": "only the main program should exit. Return a value or raise an exception.",
     "EOFError": "take out input() and breakpoint(), or move them into the main program.",
     "RecursionError": "which case is meant to end the recursion, and is it ever reached?",
     "TabError": "indent with spaces only. Most editors can convert tabs to spaces.",
-    "ModuleNotFoundError": "commit that module too, or use only what comes with Python.",
+    "ModuleNotFoundError": "is it spelled rightly, and is it part of Python or of your submission?",
 }
 
 
-class Trace(Struct):
-    """Where the student's code was, and what it raised, if anything."""
-
-    frames: list[tuple[str, int, str]] = []  # file, line and function, outermost first
-    function: str = ""  # the one that the grader called
-    call: str = ""
-    context: str = ""
-    try_it: str = ""
-    kind: str = ""
-    message: str = ""
-    column: int = 0
-    excused: bool = False
-
-    @property
-    def place(self) -> tuple[str, int] | None:
-        return self.frames[-1][:2] if self.frames else None
-
-    @property
-    def innermost(self) -> str:
-        return self.frames[-1][2] if self.frames else self.function
-
-    def subject(self) -> str:
-        """What was running, as the start of a sentence."""
-        if self.frames and not self.call:
-            return f"Running {self.frames[0][0]}"
-        what = self.call or "A call to your code"
-        return f"With {self.context}, {what[0].lower()}{what[1:]}" if self.context else what
+def subject(trace: Trace) -> str:
+    """What was running, as the start of a sentence."""
+    if trace.frames and not trace.call:
+        return f"Running {trace.frames[0][0]}"
+    what = trace.call or "A call to your code"
+    return f"With {trace.context}, {what[0].lower()}{what[1:]}" if trace.context else what
 
 
 def explain_error(trace: Trace, submission: Submission, limits: Limits) -> Failure:
     hint, listing = HINTS.get(trace.kind, ""), quote(trace, submission)
-    if trace.kind == "Wrong":
+    if trace.kind in ("Wrong", "Undefined"):
         headline = trace.message
     elif trace.kind == "NotImplementedError":
         where = f" ({trace.place[0]}, line {trace.place[1]})" if trace.place else ""
         headline, listing = f"{trace.innermost} is still to write{where}.", []
     elif trace.kind == "MemoryError":
-        headline = f"{trace.subject()} used more than {limits.memory_mb} MB of memory."
+        headline = f"{subject(trace)} used more than {limits.memory_mb} MB of memory."
     elif trace.column:
         headline = f"Python cannot read your file. {trace.kind}: {trace.message}"
         hint = "save the file as UTF-8." if re.search("null|utf", trace.message) else hint
     else:
-        headline = f"{trace.subject()} raised {trace.kind}: {trace.message}".removesuffix(": ")
+        headline = f"{subject(trace)} raised {trace.kind}: {trace.message}".removesuffix(": ")
     return Failure(
         headline,
-        *listing,
+        where=listing,
         hint=hint,
-        try_it=trace.try_it,
         cause=f"{trace.kind} {trace.place or trace.function or trace.message}",
         culprit=trace.innermost if trace.kind == "NotImplementedError" else trace.function,
         place=trace.place,
@@ -75,10 +52,9 @@ def explain_stop(what: str, trace: Trace, submission: Submission, hint: str = ""
     """For a worker that had to be stopped, or died; `what` completes a sentence about the call."""
     listing = quote(trace, submission)
     return Stopped(
-        f"{trace.subject()} {what}." + (" It was here:" if listing else ""),
-        *listing,
+        f"{subject(trace)} {what}.",
+        where=["It was here:", *listing] if listing else [],
         hint=hint,
-        try_it=trace.try_it,
         cause=f"stopped in {trace.function or trace.frames[:1]}",
         culprit=trace.function,
         place=trace.place,

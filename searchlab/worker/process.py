@@ -10,8 +10,9 @@ import sys
 import tempfile
 import threading
 from contextlib import suppress
+from enum import Enum, auto
 from pathlib import Path
-from typing import Any, Literal
+from typing import IO, Any, get_args
 
 import msgspec
 import psutil
@@ -19,23 +20,20 @@ import psutil
 from searchlab.course import Limits
 from searchlab.files import Tree, read_tree, write_tree
 from searchlab.worker import sandbox
-from searchlab.worker.diagnosis import Trace
+from searchlab.worker.inside.messages import Items, Packed, Reply, Request, encode
 
 INSIDE = Path(__file__).parent / "inside"
 PIPE_BYTES = 2**20  # roomy, so that the worker need not wait while the oracle computes
 LONGEST_REPLY = 8 * 2**20
+MAIN = b"from _searchlab_worker.serve import main; main()"  # a name that no student's module has
+REPLIES = {kind.__name__: kind for kind in get_args(Reply)}
 
 
-class Reply(msgspec.Struct):
-    """Nothing in a reply is trusted: the student's code shares a process with what wrote it."""
+class Silence(Enum):
+    """What the judge hears in place of a reply."""
 
-    kind: Literal["ready", "loading", "pulse", "items", "done", "error", "bug", "garbled", "ended"]
-    value: Any = None
-    items: list[Any] = []
-    printed: int = 0
-    trace: Trace = msgspec.field(default_factory=Trace)
-    troubles: list[Trace] = []
-    missing_files: list[Trace] = []
+    ENDED = auto()
+    GARBLED = auto()
 
 
 class Worker:
@@ -47,17 +45,22 @@ class Worker:
         self.scratch = Path(self._folder.name).resolve()
         sandbox.prepare(self.scratch)
         write_tree(self.scratch / "work", work)
-        write_tree(self.scratch / "inside", read_tree(INSIDE, ".") | {"probe.py": probe})
         settings |= {
             "site_packages": sandbox.site_packages(),
             "memory_bytes": limits.memory_mb * 2**20,
             "disk_bytes": limits.disk_mb * 2**20,
             "output_bytes": limits.output_kb * 2**10,
         }
-        command = sandbox.command(self.scratch, self.scratch / "inside" / "serve.py", private)
+        inside = {
+            "main.py": MAIN,
+            "probe.py": probe,
+            "settings.json": json.dumps(settings).encode(),
+        }
+        write_tree(self.scratch / "inside", inside)
+        write_tree(self.scratch / "inside" / "_searchlab_worker", read_tree(INSIDE, "."))
         self._crash_log = tempfile.TemporaryFile()  # noqa: SIM115 (stop closes it)
         self.process = psutil.Popen(
-            [*command, json.dumps(settings)],
+            sandbox.command(self.scratch, self.scratch / "inside" / "main.py", private),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._crash_log,
@@ -74,19 +77,19 @@ class Worker:
                 fcntl.fcntl(self.process.stdout, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
         # Threads do the reading and writing, so that a stuck worker cannot block the judge.
         self._requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        self._replies: queue.Queue[Reply] = queue.Queue(maxsize=8)
+        self._replies: queue.Queue[Reply | Silence] = queue.Queue(maxsize=8)
         self._stopped = False
         for pipe_work in (self._write, self._read):
             threading.Thread(target=pipe_work, daemon=True).start()
 
-    def send(self, **request: Any) -> None:
-        self._requests.put(json.dumps(request).encode() + b"\n")
+    def send(self, request: Request) -> None:
+        self._requests.put(encode(request))
 
-    def receive(self, seconds: float) -> Reply | None:
+    def receive(self, seconds: float) -> Reply | Silence | None:
         try:
             return self._replies.get(timeout=seconds)
         except queue.Empty:  # a child of a dead worker may be holding the pipe open
-            return None if self.process.poll() is None else Reply("ended")
+            return None if self.process.poll() is None else Silence.ENDED
 
     def has_backlog(self) -> bool:
         """Whether the worker is waiting for the judge to catch up."""
@@ -162,10 +165,20 @@ class Worker:
         with self.process.stdout as pipe:
             while not self._stopped and (line := pipe.readline(LONGEST_REPLY)):
                 try:
-                    self._replies.put(msgspec.convert(json.loads(line), Reply))
-                except (ValueError, RecursionError, msgspec.ValidationError):
-                    self._replies.put(Reply("garbled"))
-        self._replies.put(Reply("ended"))
+                    self._replies.put(_decode(line, pipe))
+                except (ValueError, TypeError, KeyError, RecursionError, msgspec.ValidationError):
+                    self._replies.put(Silence.GARBLED)
+        self._replies.put(Silence.ENDED)
+
+
+def _decode(line: bytes, pipe: IO[bytes]) -> Reply:
+    kind, fields = json.loads(line)
+    reply: Reply = msgspec.convert(fields, REPLIES[kind])
+    if not isinstance(reply, Packed):
+        return reply
+    if min(reply.sizes) < 0 or sum(reply.sizes) > LONGEST_REPLY:
+        raise ValueError
+    return Items([pipe.read(size) for size in reply.sizes])
 
 
 def _alive(process: psutil.Process) -> bool:

@@ -6,16 +6,18 @@ from pathlib import Path
 
 from searchlab import questions
 from searchlab.course import load_course
+from searchlab.deliverable import Deliverable
 from searchlab.errors import GraderError
-from searchlab.judge.apart import grade_apart
+from searchlab.judge.grade import grade
 from searchlab.result import printable
+from searchlab.snapshot import Folder
 from searchlab.writers import text
 
 
 def grade_this_folder(assignment: str) -> Callable[[str], int]:
     """Print the feedback, and return a function from a check's id to the points that it earned."""
-    seed = os.environ.get("SEARCHLAB_SEED", "0")
-    result = grade_apart(Path.cwd(), "--assignment", assignment, "--seed", seed).for_student()
+    seed = int(os.environ.get("SEARCHLAB_SEED", "0"))  # nbgrader has no other way to tell a kernel
+    result = grade(Deliverable(load_course(), assignment), Folder(Path.cwd()), seed).for_student()
     if result.errors:
         raise GraderError("\n".join(result.errors))
     print(text.render(result))

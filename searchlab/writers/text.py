@@ -7,6 +7,7 @@ from searchlab.result import Check, Result, Section
 
 LABELS = {"passed": "ok", "failed": "FAIL", "skipped": "skip"}
 MARGIN = " " * 6
+CHARGED_ONCE = "A fault is charged once. Checks marked [not charged again] allowed for these:"
 
 
 def publish(result: Result, folder: Path) -> None:
@@ -24,6 +25,7 @@ def table(result: Result) -> str:
         lines.append(f"{section.title}: {section.score}/{section.max_score}")
         for check in result.checks_of(section):
             why = f"  [{check.message}]" if check.status == "skipped" and check.message else ""
+            why += "  [not charged again]" if check.feedback.allows_for else ""
             if check.max_score:
                 lines.append(f"  {row(check)}{why}")
         lines += [f"  {line}" for line in still_to_come(result, section)] + [""]
@@ -52,17 +54,20 @@ def still_to_come(result: Result, section: Section) -> list[str]:
 def details(result: Result) -> str:
     """Each failure in full, then the advice and notes, then what to do first."""
     failed = [check for check in result.checks if check.status == "failed"]
-    remarks = [check for check in result.checks if check.status == "passed" and check.message]
+    passed = [check for check in result.checks if check.status == "passed"]
+    remarks = [c for c in passed if (c.feedback.what if c.feedback.allows_for else c.message)]
     blocks = [f"GRADER ERROR\n{indent(error)}" for error in result.errors]
     blocks += [f"{row(check)}\n{indent(check.message)}".rstrip() for check in failed]
     advice = [f"Note  {check.title}\n{indent(check.message)}" for check in remarks]
+    if forgiven := dict.fromkeys(title for c in passed for title in c.feedback.allows_for):
+        advice.append(f"Note  {CHARGED_ONCE}\n{indent(chr(10).join(forgiven))}")
     advice += [f"Note  {indent(note).lstrip()}" for note in notes(result)]
     if advice:
         blocks.append("\n".join(advice))
     if first := next((check for check in failed if not check.hidden), None):
         blocks.append(
             f'Start with "{first.title}".\n'
-            f"To run that check alone: searchlab grade --check {first.id}"
+            f"To see that check alone: searchlab grade --check {first.id}"
         )
     return "\n\n".join(blocks)
 

@@ -10,9 +10,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from searchlab.course import Course
+from searchlab.deliverable import Deliverable
 from searchlab.errors import Fault
 from searchlab.result import printable
-from searchlab.writeup.bench import assignment_module, open_student
+from searchlab.writeup.bench import open_student
 
 
 class Evidence:
@@ -43,7 +44,7 @@ def analyze(course: Course, folder: Path, out: Path, seconds: float) -> bool:
     """Whether every study ran. An assignment that is not in the folder is passed over."""
     outcomes = []
     for name in course.assignments:
-        analysis = assignment_module(name, "analysis")
+        analysis = Deliverable(course, name).module("analysis")
         for study in analysis.STUDIES if analysis else ():
             with open_student(course, name, folder, seconds) as student:
                 try:

@@ -1,18 +1,15 @@
-"""Runs a student's code outside grading, for an assignment's own analysis.py or printout.py."""
+"""Runs a student's code outside grading, for `try`, and an assignment's analysis or printout."""
 
-import importlib
-import importlib.util
 import math
-import sys
 from contextlib import closing
 from pathlib import Path
-from types import ModuleType
 
-from msgspec.structs import replace
-
-from searchlab.course import ROOT, Course
-from searchlab.errors import UsageError
+from searchlab.course import Course
+from searchlab.deliverable import Deliverable
+from searchlab.errors import Fault, UsageError
+from searchlab.feedback import printable
 from searchlab.submission import collect
+from searchlab.worker.inside import snippets
 from searchlab.worker.student import Student
 
 
@@ -20,19 +17,24 @@ def open_student(course: Course, name: str, folder: Path, seconds: float) -> clo
     """The work in the folder, with a limit on each call and none on the whole."""
     if not folder.is_dir():
         raise UsageError(f"{folder} is not a folder.")
-    limits = replace(course.limits, seconds=math.inf, call_seconds=seconds)
-    submission = collect(folder, course.assignments[name], limits)
-    student = Student(replace(course, limits=limits), name, submission)
+    deliverable = Deliverable(course, name).with_limits(seconds=math.inf, call_seconds=seconds)
+    submission = collect(folder, deliverable.assignment, deliverable.limits)
+    student = Student(deliverable.course, name, submission)
     student.budget.longest_allowance = seconds / 6
     return closing(student)
 
 
-def assignment_module(name: str, module: str) -> ModuleType | None:
-    """tests/NAME/MODULE.py, from beside the grader, if the assignment has one."""
-    if not (ROOT / "tests" / name / f"{module}.py").exists():
-        return None
-    if "tests" not in sys.modules:
-        spec = importlib.util.spec_from_file_location("tests", ROOT / "tests" / "__init__.py")
-        assert spec
-        sys.modules["tests"] = importlib.util.module_from_spec(spec)
-    return importlib.import_module(f"tests.{name}.{module}")
+def try_out(course: Course, name: str, folder: Path, statements: str) -> bool:
+    """Run some Python with the student's module loaded as for grading. Say whether it finished."""
+    try:
+        compile(statements, "the statements", "exec")
+    except SyntaxError as error:
+        raise UsageError(f"That is not Python: {error.msg}.") from None
+    with open_student(course, name, folder, course.limits.call_seconds) as student:
+        try:
+            print(printable(student.call(snippets.execute, statements), 100_000), end="")
+        except Fault as fault:
+            fault.try_it = ""
+            print(fault)
+            return False
+    return True

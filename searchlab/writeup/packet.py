@@ -12,13 +12,13 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from searchlab import questions
-from searchlab.course import ROOT, Course, Limits
+from searchlab.course import ROOT, Course
 from searchlab.errors import Failure, Fault, UsageError
 from searchlab.files import write_whole
 from searchlab.result import printable
-from searchlab.submission import read_own_file
+from searchlab.snapshot import Folder
 from searchlab.worker.student import Student
-from searchlab.writeup.bench import assignment_module, open_student
+from searchlab.writeup.bench import open_student
 from searchlab.writeup.pdf import Pages
 
 MARKDOWN = (
@@ -46,7 +46,7 @@ def packet(
     with open_student(course, name, folder, seconds) as student:
         if not student.submission.files:
             raise UsageError(str(student.submission.fault))
-        gaps = [*_answers(pages, course, name, folder), *_runs(pages, student, name, boards)]
+        gaps = [*_answers(pages, course, name, folder), *_runs(pages, student, boards)]
     pages.chapter("Code")
     for file, source in student.submission.files.items():
         pages.heading(file)
@@ -103,11 +103,8 @@ def _markdown(pages: Pages, text: str, folder: Path) -> Iterator[str]:
 
 
 def _figure(pages: Pages, folder: Path, link: str, caption: str) -> Iterator[str]:
-    path = folder / link
     try:
-        if not path.resolve().is_relative_to(folder.resolve()):
-            raise ValueError
-        picture = read_own_file(folder.resolve(), path.resolve(), Limits(file_kb=20_000))
+        picture = Folder(folder).read(link, most_kb=20_000)
         if not picture.startswith((b"\x89PNG", b"\xff\xd8")):
             raise ValueError
         pages.figure(picture, caption)
@@ -116,8 +113,8 @@ def _figure(pages: Pages, folder: Path, link: str, caption: str) -> Iterator[str
         yield f"{printable(link, 200)} is not a PNG or JPEG file inside {folder.resolve()}."
 
 
-def _runs(pages: Pages, student: Student, name: str, boards: list[Path]) -> Iterator[str]:
-    if not (printout := assignment_module(name, "printout")):
+def _runs(pages: Pages, student: Student, boards: list[Path]) -> Iterator[str]:
+    if not (printout := student.deliverable.module("printout")):
         return
     pages.chapter("Runs on the assigned boards")
     for board in boards:

@@ -69,16 +69,12 @@ def measure(student: Student, size: int, seed: int, clever: bool) -> Trial:
         text = game.board_file(habits.file_ending)
         printed, seconds = student.call(probe.timed_report, text, clever)
     except Stopped as stop:
-        tqdm.write(
-            f"On {game.board}: {stop.lines[0]} --seconds raises the time limit.".replace(
-                " It was here:", ""
-            )
-        )
+        tqdm.write(f"On {game.board}: {stop.feedback().what} --seconds raises the time limit.")
         return Trial(size, game.board, clever, None, None)
     counts = Report(printed, game, habits.style).move_counts
     labeled = [number for number in counts if re.search("move|check|explor|search", number.line)]
     if not counts:
-        raise Failure("Looked for the number of moves in your report.", *solver.excerpt(printed))
+        raise Failure("Looked for the number of moves.", printed=solver.excerpt(printed))
     moves = max(number.value for number in labeled or counts)
     return Trial(size, game.board, clever, int(moves), round(seconds, 5))
 

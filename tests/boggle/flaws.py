@@ -4,8 +4,8 @@ All but `words` judge the report against the words that it lists, so that a solv
 a word still earns the points for its report.
 """
 
-import itertools
 import re
+from collections.abc import Container
 
 from searchlab.errors import Failure
 from searchlab.judge.checks import some
@@ -14,20 +14,27 @@ from . import oracle
 from .report import NUMBER, Report, Token
 
 
-def words(report: Report, hint: str = "") -> None:
+class WrongWords(Failure):
+    loses = invents = False
+
+
+def words(report: Report, hint: str = "", among: Container[str] | None = None) -> None:
+    """With `among`, other words are no concern of this check."""
     expected = oracle.words_on(report.game)
-    missing, extra = _shown(expected - report.listed), _shown(report.listed - expected)
-    if missing or extra:
-        raise Failure(
-            f"Not in your report: {missing}." if missing else "",
-            f"In your report, but not to be found with this dictionary: {extra}." if extra else "",
-            hint=hint
-            or (
-                "a word is in the dictionary, and its tiles touch and are each used once."
-                if extra
-                else "trace the first missing word by hand, and see where your search turns back."
-            ),
+    wrong = {word for word in expected ^ report.listed if among is None or word in among}
+    missing, extra = wrong & expected, wrong - expected
+    if wrong:
+        strangers = extra.difference(report.game.words) if extra else extra
+        failure = WrongWords(
+            f"Not in your report: {_shown(missing)}." if missing else "",
+            f"In your report, but not in the dictionary: {_shown(strangers)}." if strangers else "",
+            f"In your report, but not on the board: {_shown(extra - strangers)}."
+            if extra - strangers
+            else "",
+            hint=hint,
         )
+        failure.loses, failure.invents = bool(missing), bool(extra)
+        raise failure
 
 
 def groups(report: Report) -> None:
@@ -39,16 +46,16 @@ def groups(report: Report) -> None:
             f"Not in any group: {_shown(left_out - report.style.labels)}."
             if last and left_out
             else "",
-            hint="print a group for each length that has words, however long they are.",
+            hint="print a group for each length that has words.",
         )
     found = report.groups
     if not found:
         return
     first, last_word = found[0][0], found[-1][-1]
-    between = [report.text[a[-1].end : b[0].start] for a, b in itertools.pairwise(found)]
+    between = report.gaps(found)
     before = [report.text[: first.start].rstrip().rpartition("\n")[2], *between]
     after = [*between, report.text[last_word.end :].partition("\n")[0]]
-    if not all(re.search(r"[\n\d\])]", gap) for gap in between):
+    if not report.are_apart(found):
         raise Failure("The groups run together.", hint="give each length a line of its own.")
     if _mislabeled(found, before) and _mislabeled(found, after, or_bare=False):
         word = _mislabeled(found, before)[0].text
@@ -72,7 +79,6 @@ def alphabetical(report: Report) -> None:
         raise Failure(
             "Looked for one list of all the words in alphabetical order. It is not there.",
             f"It should run: {some(wanted)}.",
-            hint="a set has no order, and sorted(words) leaves words itself as it was.",
         )
 
 
@@ -85,16 +91,16 @@ def score(report: Report) -> None:
         )
 
 
-def order(report: Report) -> None:
+def order(report: Report, needs_board: bool = True) -> None:
     """A part that is missing altogether is for its own check to report, except the board."""
-    if not report.board:
+    if needs_board and not report.board:
         raise Failure("Looked for the board, row by row, and it is not there.")
     grouped = [word for group in report.groups or () for word in group]
     if (lengths := [len(word.text) for word in grouped]) != sorted(lengths):
         raise Failure("The groups should go from the shortest words to the longest.")
     effort = {"the number of moves": report.move_counts, "the time": report.times}
     stages = [
-        {"the board": [Token("", *report.board.span(), "")]},
+        {"the board": [Token("", *report.board.span(), "")] if report.board else []},
         effort,
         {"the groups by length": grouped[:1]},
         {"the number of words": report.totals},

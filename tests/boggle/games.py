@@ -1,7 +1,9 @@
 """The boards and dictionaries that the Boggle checks play on."""
 
+import itertools
 import random
 import string
+from collections.abc import Iterator
 
 from hypothesis import strategies as st
 
@@ -19,12 +21,16 @@ NONSENSE = game(
     "mx xk mxk vjw bfg mxkw vjwg mxkwj mxkwjv mxkwjvb mxkwjvbf mxkwjvbfg kxm gfbv mkg",
 )
 
+SHORT_NONSENSE = game(NONSENSE.board, "mx xk mxk vjw bfg kxm gfbv mkg")
+ENDS = game(NONSENSE.board, "bfg mxk vjw")
+
 # No letter is on these boards twice, so each word has just one path.
 EVERY_LENGTH = game(
     "REL/ITA/ONS",
     "el ti ale tie ion tea real tire tale later alter retina elation relation elations relations"
     " rat star tree",
 )
+SHORTER = game(EVERY_LENGTH.board, "ale ion tea tie real tale tire rat star tree")
 LONG_WORDS = game(
     "UNCO/IRYP/GHTA/SELB",
     "tab copy able right alright copyright rightable uncopyright copyrightable uncopyrightable",
@@ -32,13 +38,15 @@ LONG_WORDS = game(
 
 TWO_PATHS = game("OT/WO", "ow tow wot twt")  # either O will do for all three words
 NO_WORDS = game("VV/VV", "cat dog")
-DEAD_ENDS = [game("EN/JO", "en jeon"), game("CAR/STE/XXX", "car stac")]
+DEAD_ENDS = [game("JE/NO", "jeo jeon"), game("CAR/STE/XXX", "car stac")]
 # Each has one word that is there, and others that need a tile twice, a jump or a wrap-around.
-TRAPS = [game("AB/CD", "abd aba aab abca"), game("ABC/DEF/GHI", "aei ac ag ai cd ceg")]
-LETTER_Q = game("QU/IT", "qi quit ti quuit qui")
+TRAPS = [game("AB/CD", "abd aba aab abca"), game("ABC/DEF/GHI", "abc aei aca aga aia cde ceg")]
+LETTER_Q = game("QAT/VVE/VVV", "ate qat quat")
+SHORT_WORDS = game("OWL/VVV/VVV", "o ow owl")
 ONE_TILE = game("O", "o oo ox")
-FRENCH = game("ÉT/ÉS", "été étés ès et thé té")
+FRENCH = game("ÉTÉ/VVS/VVV", "ete thé tés étés")
 JOPY = "JOPY/CMPV/XFEG/PGVU"
+SMALL_4X4 = game(JOPY, "cop mop mopy")
 SAMPLE = Game("YWAB/YXID/QMDJ/PLNA")
 REFERENCE_BOARDS = ["EN/JO", "ZLB/QMU/RFQ", "SAWW/RJFG/KDFB/QRSP", JOPY, "ARES/STAP/ENIL/DRES"]
 
@@ -67,8 +75,25 @@ def around_the_edge(size: int) -> Game:
     """Words along the last row and column, and others that would have to wrap around."""
     rows = ["".join(LETTERS[(r * size + c) * 7 % 25] for c in range(size)) for r in range(size)]
     bottom, right = rows[-1], "".join(row[-1] for row in rows)
-    words = [rows[0][:2], bottom[-3:], right[-3:], bottom[-1] + bottom[0], right[-1] + right[0]]
+    words = [rows[0][:2] + rows[1][1], bottom[-2:] + right[-2], right[-2:] + bottom[-2]]
+    words += [bottom[-2:] + bottom[0], right[-2:] + right[0]] if size > 2 else []
     return game("/".join(rows), " ".join({word.lower() for word in words}))
+
+
+def every_triple(board: str) -> Game:
+    """Any three of the board's letters, whether or not they touch."""
+    letters = sorted(set(board.lower()) - {"/"})
+    return Game(board, tuple(map("".join, itertools.product(letters, repeat=3))))
+
+
+def every_way_up(game: Game) -> Iterator[Game]:
+    """The game itself, and then its board turned and reflected."""
+    rows = game.rows
+    for _ in range(4):
+        yield game._replace(board="/".join(rows))
+        rows = ["".join(column) for column in zip(*rows)]
+        yield game._replace(board="/".join(rows))
+        rows.reverse()
 
 
 # These draw whole strings, as hypothesis is slower at one letter a draw.

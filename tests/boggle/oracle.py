@@ -1,11 +1,12 @@
-"""The true answers for Boggle. It starts from each dictionary word and traces it on the board.
+"""The true answers for Boggle, from SQLite: a word is a join of the board's steps with themselves.
 
-That is the opposite of the search that the assignment asks for, and it counts no moves.
+Reading this will not help with boggle.py, which may use no library.
 """
 
-import itertools
 import re
-from collections.abc import Callable, Iterable
+import sqlite3
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
 from functools import cache
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from searchlab.judge.checks import shared
 
 Position = tuple[int, int]
 Trail = tuple[Position, ...]
+LIBRARY = "sqlite3"
 PATHS = {2: 64, 3: 10_305, 4: 12_029_640}  # how many paths a board of each size has
 SCORE_FROM_LENGTH = {8: 11, 7: 5, 6: 3, 5: 2, 3: 1, 0: 0}
 
@@ -25,6 +27,10 @@ class Game(NamedTuple):
     @property
     def rows(self) -> list[str]:
         return self.board.split("/")
+
+    @property
+    def words(self) -> Sequence[str]:
+        return twl06() if self.dictionary is None else self.dictionary
 
     def board_file(self, ending: str = "\n") -> str:
         return "\n".join(" ".join(row) for row in self.rows) + ending
@@ -41,42 +47,82 @@ def spelled_with(letters: str) -> tuple[str, ...]:
     return tuple(filter(re.compile(f"[{letters.lower()}]+").fullmatch, twl06()))
 
 
-def touching(position: Position, size: int) -> set[Position]:
-    everywhere = itertools.product(range(size), range(size))
-    return {(r, c) for r, c in everywhere if max(abs(r - position[0]), abs(c - position[1])) == 1}
+@cache
+def touching(position: Position, size: int) -> frozenset[Position]:
+    tile = position[0] * size + position[1]
+    return frozenset(divmod(to, size) for start, to in _steps(size) if start == tile)
+
+
+def trails(game: Game, words: Iterable[str]) -> dict[str, list[Trail]]:
+    """Every way of tracing each of these words on the board."""
+    with closing(_database(game)) as database:
+        return {
+            word: sorted(
+                tuple(divmod(tile, len(game.rows)) for tile in row)
+                for row in database.execute(_spelling(len(word), ":word"), {"word": word})
+            )
+            for word in words
+        }
 
 
 def tracer(game: Game) -> Callable[[str], list[Trail]]:
-    """A function that gives every way of tracing a word on this board."""
-    places: dict[str, set[Position]] = {}
-    for r, row in enumerate(game.rows):
-        for c, letter in enumerate(row.lower()):
-            places.setdefault(letter, set()).add((r, c))
-    around = {here: touching(here, len(game.rows)) for where in places.values() for here in where}
-
-    def trace(word: str) -> list[Trail]:
-        trails: list[Trail] = [(start,) for start in places.get(word[0], ())]
-        for letter in word[1:]:
-            if not trails:
-                break
-            ahead = places.get(letter, set())
-            trails = [(*t, step) for t in trails for step in around[t[-1]] & ahead if step not in t]
-        return trails
-
-    return trace
+    return lambda word: trails(game, [word])[word]
 
 
-@cache
 @shared
 def words_on(game: Game) -> frozenset[str]:
-    trace = tracer(game)
-    # Words with the same first letters stand or fall together, which saves most of the tracing.
-    candidates = twl06() if game.dictionary is None else game.dictionary
-    families = itertools.groupby(candidates, key=lambda word: word[:3])
-    possible = (word for start, family in families if trace(start) for word in family)
-    return frozenset(filter(trace, possible))
+    with closing(_database(game)) as database:
+        # Only words whose every pair of letters is on the board are worth putting in the table.
+        pairs = """SELECT a.letter || '(?=[' || group_concat(DISTINCT b.letter) || ']|$)'
+            FROM step a JOIN step b ON a.start < 0 AND b.start = a.tile GROUP BY a.letter"""
+        pattern = "|".join(choice for (choice,) in database.execute(pairs))
+        likely = re.compile(f".|(?:{pattern})+").fullmatch
+        words = list(filter(likely, game.words))
+        database.execute("CREATE TABLE words (word, size)")
+        database.executemany("INSERT INTO words VALUES (?, ?)", zip(words, map(len, words)))
+        queries = [
+            f"SELECT word FROM words WHERE size = {size} AND EXISTS ({_spelling(size, 'word')})"
+            for size in set(map(len, words))
+            if size <= len(game.rows) ** 2
+        ]
+        return frozenset(word for query in queries for (word,) in database.execute(query))
 
 
 def score(words: Iterable[str]) -> int:
     table = SCORE_FROM_LENGTH.items()
     return sum(next(points for least, points in table if len(word) >= least) for word in words)
+
+
+@cache
+def _steps(size: int) -> list[tuple[int, int]]:
+    """The pairs of tiles that touch. Tiles are numbered row by row."""
+    query = """WITH RECURSIVE tile(n) AS (SELECT 0 UNION SELECT n + 1 FROM tile LIMIT :size * :size)
+        SELECT a.n, b.n FROM tile a JOIN tile b
+        ON max(abs(a.n / :size - b.n / :size), abs(a.n % :size - b.n % :size)) = 1"""
+    with closing(sqlite3.connect(":memory:")) as database:
+        return database.execute(query, {"size": size}).fetchall()
+
+
+def _database(game: Game) -> sqlite3.Connection:
+    """A table of the steps on this board. A word's first tile is a step from -1."""
+    letters = "".join(game.rows).lower()
+    steps = [*_steps(len(game.rows)), *((-1, tile) for tile in range(len(letters)))]
+    database = sqlite3.connect(":memory:")
+    database.execute("CREATE TABLE step (start, letter, tile, UNIQUE (start, letter, tile))")
+    database.executemany(
+        "INSERT INTO step VALUES (?, ?, ?)", [(a, letters[b], b) for a, b in steps]
+    )
+    return database
+
+
+@cache
+def _spelling(size: int, word: str) -> str:
+    """The query for the tiles that spell a word of this size."""
+    tiles = [f"s{i}.tile" for i in range(size)]
+    conditions = [
+        f"s{i}.start = {start} AND s{i}.letter = substr({word}, {i + 1}, 1) "
+        f"AND {tiles[i]} NOT IN ({', '.join(tiles[:i])})"
+        for i, start in zip(range(size), ["-1", *tiles])
+    ]
+    tables = " CROSS JOIN ".join(f"step s{i}" for i in range(size))
+    return f"SELECT {', '.join(tiles)} FROM {tables} WHERE {' AND '.join(conditions)}"

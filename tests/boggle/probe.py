@@ -1,9 +1,7 @@
 """The questions that the grader asks of boggle.py. This runs in the worker, and judges nothing."""
 
-import ast
 import inspect
 import itertools
-import os
 import re
 import reprlib
 import sys
@@ -23,29 +21,16 @@ OTHER_DICTIONARY = "given-lexicon.txt"
 # Test dictionaries go by this name, so that code which hard-codes it fails only one check.
 DICTIONARY = "twl06.txt"
 DICTIONARY_FORMS = ("set", "global", "dict", "list", "file")  # that examineState may expect
+KINDS: dict[str, Any] = {kind.__name__: kind for kind in (set, frozenset, tuple, list)}
 
 
 def load(code: "Code") -> None:
     # A file that solves a board at import finds none, and so leaves nothing in its globals.
+    while code.data_files:
+        _set_aside_if_board_or_words(Path(code.data_files.pop()))
     code.load(["board.txt", DICTIONARY], _dictionary_for)
     if Path(DICTIONARY).stat().st_size < 1000:  # then a slow call is a demo, not needed loading
         code.skipped_lines += code.slow_calls
-
-
-def imports(code: "Code") -> list[tuple[str, str, int]]:
-    """Each module that the student's files import from outside themselves, with file and line."""
-    own = {Path(name).parts[0].removesuffix(".py") for name in code.files.values()}
-    found = []
-    for path, name in code.files.items():
-        for node in ast.walk(ast.parse(Path(path).read_bytes(), path)):
-            match node:
-                case ast.Import():
-                    found += [(alias.name, name, node.lineno) for alias in node.names]
-                case ast.ImportFrom(level=0, module=str(module)):
-                    found.append((module, name, node.lineno))
-                case ast.Call(func=ast.Name(id="__import__"), args=[module, *_]):
-                    found.append((ast.unparse(module).strip("'"), name, node.lineno))
-    return [item for item in found if item[0].partition(".")[0] not in own]
 
 
 # Part 1
@@ -58,46 +43,65 @@ def loaded(code: "Code", text: str) -> tuple[list[list[str]] | None, str]:
     return _matrix(board), reprlib.repr(board)
 
 
-def printed_board(code: "Code", rows: list[str]) -> str:
-    board = _board(code, rows)
+def board_ending(code: "Code", rows: list[str]) -> str | None:
+    """How a file must end for the student's loadBoard to read this board, if it can at all."""
+    return _own_board(code, rows)[1]
+
+
+def printed_board(code: "Code", rows: list[str], other: list[str] | None = None) -> str:
+    board = _board(code, rows, other)
     code.listen()
     code.require("printBoard")(board)
     return code.printed()
 
 
-def possible_moves(code: "Code", rows: list[str], position: Position) -> list[Position]:
-    moves = code.require("possibleMoves")(tuple(position), _board(code, rows))
+def possible_moves(
+    code: "Code", rows: list[str], position: Position, other: list[str] | None = None
+) -> list[Position]:
+    moves = code.require("possibleMoves")(tuple(position), _board(code, rows, other))
     return _positions(code, moves, "possibleMoves")
 
 
-def legal_moves(code: "Code", moves: list[Position], path: list[Position]) -> list[Position]:
-    """The moves go in the form that the student's own possibleMoves gives them."""
-    container: Any = set
-    pair: Any = tuple
+def form_of_moves(code: "Code") -> tuple[str, str]:
+    """The kind of collection that the student's possibleMoves gives, and the kind of pair."""
     with suppress(Exception, SystemExit):
         own = code.module.possibleMoves((1, 1), _board(code, ["JOPY", "CMPV", "XFEG", "PGVU"]))
-        container = type(own) if isinstance(own, set | frozenset | tuple) else list
-        pair = list if isinstance(next(iter(own)), list) else tuple
+        container = type(own).__name__ if type(own) in (set, frozenset, tuple) else "list"
+        return container, "list" if isinstance(next(iter(own)), list) else "tuple"
+    return "set", "tuple"
+
+
+def legal_moves(code: "Code", moves: list[Position], path: list[Position]) -> list[Position]:
+    container, pair = (KINDS[name] for name in form_of_moves(code))
     legal = code.require("legalMoves")(container(map(pair, moves)), list(map(pair, path)))
     return _positions(code, legal, "legalMoves")
 
 
+def takes_a_dictionary(code: "Code") -> bool:
+    return len(inspect.signature(code.require("examineState")).parameters) != 3
+
+
 def examined(
-    code: "Code", rows: list[str], path: list[Position], words: list[str], form: str
+    code: "Code",
+    rows: list[str],
+    path: list[Position],
+    words: list[str],
+    form: str,
+    other: list[str] | None = None,
 ) -> tuple[str, bool]:
     """examineState at the last position of the path, with the dictionary in the given form."""
-    both_cases = sorted(words + [word.upper() for word in words])
-    forms = {"set": set(both_cases), "dict": dict.fromkeys(both_cases, True), "list": both_cases}
-    _install(words)
+    parameters = list(inspect.signature(code.require("examineState")).parameters.values())
+    optional = all(p.default is not p.empty for p in parameters[3:])
+    given = takes_a_dictionary(code) and not (optional and form == "global")
+    _install(["zzz"] if given else words)  # so that only the one that is given will do
+    _install(words, OTHER_DICTIONARY)
     load(code)
-    if len(inspect.signature(code.require("examineState")).parameters) == 3:
-        if form == "global":  # it may use a dictionary that only the main program loads
-            _run_main_program(code, rows)
-        extra = []
-    else:
-        extra = [forms.get(form, DICTIONARY)]
+    if form == "global" and not given:  # it may use a dictionary that only the main program loads
+        _run_main_program(code, rows)
+    forms = {"set": set(words), "dict": dict.fromkeys(words, True), "list": sorted(words)}
+    extra = [forms.get(form, OTHER_DICTIONARY)] if given else []
     *before, here = map(tuple, path)
-    board = _board(code, rows)
+    board = _board(code, rows, other)
     with code.opening(_dictionary_for):
         answer = code.require("examineState")(board, here, before, *extra)
     match answer:
@@ -117,6 +121,11 @@ def abilities(code: "Code") -> tuple[bool, bool]:
     load(code)
     run = getattr(code.module, "runBoard", None)
     return callable(run), callable(run) and _cleverness_parameter(run) is not None
+
+
+def switch(code: "Code") -> str | None:
+    """The name of runBoard's parameter for cleverness."""
+    return _cleverness_parameter(code.require("runBoard"))
 
 
 def report(
@@ -143,32 +152,48 @@ def report(
     if not callable(run := getattr(code.module, "runBoard", None)):
         code.run_script(files, stand_in)
         return code.printed()
-    switch = _cleverness_parameter(run)
+    keyword = _cleverness_parameter(run)
     sys.argv[1:] = files
-    takes_one = (
-        len(parameters := inspect.signature(run).parameters) == 1 and "args" not in parameters
-    )
     with code.opening(stand_in):
-        run(*files[: 1 if takes_one else 2], **({switch: clever} if switch else {}))
+        run(*files[: 1 if _takes_one_file(run) else 2], **({keyword: clever} if keyword else {}))
     return code.printed()
 
 
-def quick_report(code: "Code", board: str, words: list[str] | None, seconds: float) -> str:
-    """The report without cleverness. Past that much computing, the worker ends instead."""
+def takes_its_files(code: "Code", board: str, words: list[str]) -> bool:
+    """Whether there is a runBoard that reads the two files that it is given, and no others."""
+    run = getattr(code.module, "runBoard", None)
+    if not callable(run) or _takes_one_file(run):
+        return False
+    printed = ""
+    with suppress(Exception, SystemExit):
+        printed = report(code, board, words, own_names=True).lower()
+    hard_coded = code.missing_files or (printed and not any(word in printed for word in words))
+    return not hard_coded
+
+
+def quick_report(code: "Code", board: str, words: list[str] | None, seconds: float) -> str | None:
+    """The report without cleverness, or None if the solver is still hard at work after that long.
+
+    It cannot be stopped, since it could catch any exception, so the judge ends the worker.
+    """
     _install(words)
     load(code)
-    deadline, finished = time.process_time() + seconds, threading.Event()
+    outcome: list[Any] = []
 
-    def watch() -> None:
-        while not finished.wait(0.02):
-            if time.process_time() > deadline:
-                os._exit(0)  # an exception could be caught by the student's code
+    def solve() -> None:
+        try:
+            outcome.append(report(code, board, words, clever=False, afresh=False))
+        except BaseException as error:
+            outcome.append(error)
 
-    threading.Thread(target=watch).start()
-    try:
-        return report(code, board, words, clever=False, afresh=False)
-    finally:
-        finished.set()
+    worked_enough = time.process_time() + 0.1
+    (solver := threading.Thread(target=solve, daemon=True)).start()
+    solver.join(seconds)
+    while solver.is_alive() and time.process_time() < worked_enough:
+        solver.join(0.02)
+    if outcome and isinstance(outcome[0], BaseException):
+        raise outcome[0]
+    return outcome[0] if outcome else None
 
 
 def timed_report(code: "Code", board: str, clever: bool) -> tuple[str, float]:
@@ -178,9 +203,14 @@ def timed_report(code: "Code", board: str, clever: bool) -> tuple[str, float]:
     return report(code, board, None, clever, afresh=False), time.perf_counter() - started
 
 
+def _takes_one_file(run: Any) -> bool:
+    parameters = inspect.signature(run).parameters
+    return len(parameters) == 1 and "args" not in parameters
+
+
 def _cleverness_parameter(run: Any) -> str | None:
     extra = list(inspect.signature(run).parameters.values())[2:]
-    return next((p.name for p in extra if re.search("clever|smart|prun", p.name, re.I)), None)
+    return next((p.name for p in extra if re.search("clever|smart|pru", p.name, re.I)), None)
 
 
 def _dictionary_for(name: str) -> str | None:
@@ -205,16 +235,39 @@ def _run_main_program(code: "Code", rows: list[str]) -> None:
         code.module.runBoard(BOARD_FILE, DICTIONARY)
 
 
-def _board(code: "Code", rows: list[str]) -> Any:
-    """The board as the student's loadBoard builds it or, if that is broken, as lists."""
+def _set_aside_if_board_or_words(path: Path) -> None:
+    rows = [line.split() for line in path.read_text("utf-8-sig", "replace").splitlines()]
+    rows = list(filter(None, rows))
+    is_board = all(len("".join(row)) == len(rows) for row in rows)
+    if "".join(map("".join, rows)).isalpha() and (is_board or all(len(r) == 1 for r in rows)):
+        path.unlink()
+
+
+def _load(code: "Code", rows: list[str], ending: str) -> Any:
+    Path(BOARD_FILE).write_bytes(("\n".join(map(" ".join, rows)) + ending).encode())
+    return code.module.loadBoard(BOARD_FILE)
+
+
+def _board(code: "Code", rows: list[str], other: list[str] | None = None) -> Any:
+    """The board as the student's loadBoard builds it or, if that is broken, as lists.
+
+    The `other` board is loaded after it, which shows up a function that ignores its argument.
+    """
+    board, ending = _own_board(code, rows)
+    if other and ending is not None:
+        with suppress(Exception, SystemExit):
+            _load(code, other, ending)
+    return board
+
+
+def _own_board(code: "Code", rows: list[str]) -> tuple[Any, str | None]:
     plain = [list(row) for row in rows]
     for ending in ("\n", ""):
-        Path(BOARD_FILE).write_bytes(("\n".join(map(" ".join, rows)) + ending).encode())
         with suppress(Exception, SystemExit):
-            board = code.module.loadBoard(BOARD_FILE)
+            board = _load(code, rows, ending)
             if _matrix(board) in (plain, [list(column) for column in zip(*rows)]):
-                return board
-    return plain
+                return board, ending
+    return plain, None
 
 
 def _matrix(board: Any) -> list[list[str]] | None:

@@ -1,5 +1,6 @@
 """Reads a Boggle report by its content, whatever its labels, spacing and separators."""
 
+import itertools
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -14,9 +15,10 @@ from .oracle import Game
 LETTERS = re.compile(r"[^\W\d_]+")
 NUMBER = re.compile(r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:e[-+]?\d+)?")
 NOISE = re.compile(
-    rf"\x1b\[[\d;]*m|{probe.BOARD_FILE}|{probe.DICTIONARY}|{probe.OTHER_DICTIONARY}|\r"
+    rf"\x1b\[[\d;]*[mK]|{probe.BOARD_FILE}|{probe.DICTIONARY}|{probe.OTHER_DICTIONARY}"
 )
 DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d+ ?s(\b|ec))")
+UNIT = re.compile(r" ?([mnuµ]?s\b|(milli|micro|nano)?sec)")
 MOST_LABELS = 300
 SCORE = re.compile(r"\b(scor|points?\b|pts\b)")
 # Labels that a report may use only now and then. Its regular ones are learned from a trial run.
@@ -26,6 +28,9 @@ OCCASIONAL_LABELS = frozenset(
     one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
     sixteen""".split()  # noqa: SIM905
 )
+
+
+Slot = tuple[str, int]  # a line with its numbers blanked, and which of those blanks
 
 
 class Token(NamedTuple):
@@ -49,7 +54,12 @@ def board_pattern(game: Game, in_rows: bool = False) -> re.Pattern[str]:
 
 
 def tidy(printed: str) -> str:
-    return DECIMAL_COMMA.sub(".", NOISE.sub("", printed).lower())
+    return DECIMAL_COMMA.sub(".", NOISE.sub("", on_screen(printed)).lower())
+
+
+def on_screen(printed: str) -> str:
+    """What is left to see, when a line has been printed over and over after a carriage return."""
+    return "\n".join(line.rstrip("\r").rpartition("\r")[2] for line in printed.split("\n"))
 
 
 class Style(NamedTuple):
@@ -58,6 +68,7 @@ class Style(NamedTuple):
     labels: frozenset[str] = OCCASIONAL_LABELS
     times_board_is_shown: int = 1
     thinks_aloud: bool = False  # it prints strings as it searches, before the report proper
+    constants: frozenset[Slot] = frozenset()  # where it has numbers that the board does not change
 
     @classmethod
     def learn(cls, printed: str, nonsense: Game) -> "Style":
@@ -71,6 +82,16 @@ class Style(NamedTuple):
         style = cls(OCCASIONAL_LABELS | labels, shown, thinks_aloud=True)
         proper = Report(printed, nonsense, style)
         return style._replace(thinks_aloud=bool(proper.groups and proper.alphabetical))
+
+    def with_constants(self, *reports: "Report") -> "Style":
+        """Given reports for one dictionary on different boards."""
+        first, second = (report.slots for report in reports)
+        texts = [
+            {slot: [n.text for n in slots[slot]] for slot in slots} for slots in (first, second)
+        ]
+        return self._replace(
+            constants=frozenset(s for s in first if texts[0][s] == texts[1].get(s))
+        )
 
 
 class Report:
@@ -104,10 +125,33 @@ class Report:
         """Another stretch that holds every word once, with the words of each length together."""
         count, taken = len({word.text for word in self.words}), set(self.alphabetical or ())
         rest = [word for word in self.words if word not in taken]
-        for i in reversed(range(min(len(rest) - count + 1, 2000))):
-            if (groups := _by_length(rest[i : i + count])) is not None:
-                return groups
-        return None
+        starts = reversed(range(min(len(rest) - count + 1, 2000)))
+        stretches = (_by_length(rest[i : i + count]) for i in starts)
+        best: tuple[int, list[list[Token]] | None] = -1, None
+        for groups in (groups for groups in stretches if groups is not None):
+            lengths = [len(group[0].text) for group in groups]
+            likeness = 2 * (lengths in (sorted(lengths), sorted(lengths)[::-1])) + self.are_apart(
+                groups
+            )
+            best = max(best, (likeness, groups), key=lambda rated: rated[0])
+            if likeness == 3:
+                break
+        return best[1]
+
+    def gaps(self, groups: list[list[Token]]) -> list[str]:
+        return [self.text[a[-1].end : b[0].start] for a, b in itertools.pairwise(groups)]
+
+    def are_apart(self, groups: list[list[Token]]) -> bool:
+        return all(re.search(r"[\n\d\])]", gap) for gap in self.gaps(groups))
+
+    @cached_property
+    def slots(self) -> dict[Slot, list[Token]]:
+        found: dict[Slot, list[Token]] = {}
+        for numbers in filter(None, self._tokens(NUMBER)):
+            blanked = NUMBER.sub("#", numbers[0].line)
+            for i, number in enumerate(numbers):
+                found.setdefault((blanked, i), []).append(number)
+        return found
 
     @cached_property
     def totals(self) -> list[Token]:
@@ -117,19 +161,20 @@ class Report:
 
     @cached_property
     def move_counts(self) -> list[Token]:
-        """The numbers that could be the count of moves: whole, and above the count of words."""
+        """The numbers that could be the count of moves: whole, varying, and above the words'."""
         whole = [n for n in self.numbers if n.text.replace(",", "").isdecimal()]
-        scores = set(self.scores)
-        return [n for n in whole if n.value > len(self.listed) and n not in scores]
+        others = {*self.scores, *(n for s in self.style.constants for n in self.slots.get(s, ()))}
+        others |= {n for n in whole if UNIT.match(self.text, n.end)}
+        return [n for n in whole if n.value > len(self.listed) and n not in others]
 
     @cached_property
     def times(self) -> list[Token]:
         """The numbers that could be the time: with a fraction, or with a unit."""
 
         def is_time(n: Token) -> bool:
-            before, after = self.text[max(n.start - 30, 0) : n.start], self.text[n.end : n.end + 12]
+            before = self.text[max(n.start - 30, 0) : n.start]
             labeled = re.search(r"(time|elapsed|took|sec)[^\d\n]*$", before)
-            unit = re.match(r" ?([mnuµ]?s\b|(milli|micro|nano)?sec)", after)
+            unit = UNIT.match(self.text, n.end)
             plausible = n.value < 1e9 and not before.endswith(" -")
             return plausible and bool(re.search("[.e]", n.text) or labeled or unit)
 

@@ -1,18 +1,19 @@
-"""Runs the student's whole solver on a game, in whatever way suits that solver."""
+"""Runs the student's whole solver on a game, and judges it on what has not been charged yet."""
 
-import re
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from typing import NamedTuple
+from collections.abc import Callable
+from contextlib import suppress
 
-from searchlab.errors import Failure
-from searchlab.judge.checks import once, some, trying
+from searchlab.errors import Failure, Fault, Stopped
+from searchlab.judge.checks import once
 from searchlab.worker.student import Student
 
 from . import flaws, games, oracle, probe
+from .habits import excerpt as excerpt
+from .habits import habits as habits
+from .habits import playing as playing
 from .oracle import Game
-from .report import Report, Style
+from .report import Report
 
 REPORT_PARTS = {
     "report-groups": flaws.groups,
@@ -20,43 +21,7 @@ REPORT_PARTS = {
     "report-sorted": flaws.alphabetical,
     "report-score": flaws.score,
 }
-
-
-class Habits(NamedTuple):
-    """What this solver needs. A habit that is a fault costs its own check, and no others."""
-
-    least_size: int = 1  # 4 if it knows no other size
-    file_ending: str = "\n"
-    style: Style = Style()
-
-    def fit(self, game: Game) -> Game:
-        size = max(self.least_size, len(game.rows))
-        rows = game.rows + [""] * (size - len(game.rows))
-        return game._replace(board="/".join(row.ljust(size, "Z") for row in rows))
-
-
-@once
-def habits(student: Student) -> Habits:
-    """Try a small game in several ways, until one gives a report with words in it."""
-    failures = []
-    for trial in [Habits(size, ending) for size in (1, 4) for ending in ("\n", "")]:
-        game = trial.fit(games.NONSENSE)
-        try:
-            with playing(student, game):
-                printed = student.call(
-                    probe.report, game.board_file(trial.file_ending), game.dictionary
-                )
-                style = Style.learn(printed, game)
-                if Report(printed, game, style).listed & oracle.words_on(game):
-                    return trial._replace(style=style)
-                raise Failure(
-                    "Looked for the words on the board, such as MX and MXK, and saw none of them.",
-                    *excerpt(printed),
-                    hint="boards are in upper case, and dictionaries in lower case.",
-                )
-        except Failure as failure:
-            failures.append(failure)
-    raise failures[0]
+Lapse = Callable[[Game], set[str]]  # the words of a game that a known fault could touch
 
 
 def play(
@@ -70,6 +35,8 @@ def play(
 ) -> Report:
     """The report for exactly this game. probe.report explains the switches."""
     usual = habits(student)
+    if len(game.rows) >= 4:
+        _manages_4x4(student)
     text = game.board_file(usual.file_ending if ending is None else ending)
     started = time.monotonic()
     printed = student.call(probe.report, text, game.dictionary, clever, own_names, afresh)
@@ -84,7 +51,7 @@ def expect(student: Student, game: Game, judge: Callable[[Report], None]) -> Non
         try:
             judge(report)
         except Failure as failure:
-            failure.lines += excerpt(report.printed)
+            failure.printed = excerpt(report.printed)
             raise
 
 
@@ -92,42 +59,52 @@ def expect_solved(
     student: Student, game: Game, hint: str = "", fit: bool = True, ending: str | None = None
 ) -> None:
     """The right words, and no flaw in those parts of the report that have been right so far."""
-    game = habits(student).fit(game) if fit else game
+    usual = habits(student)
+    game = usual.pad(_without_lapses(student, usual.fit(game) if fit else game))
+    if not oracle.words_on(game) and student.allow_for("no-words"):
+        return
     with playing(student, game, ending=ending):
         report = play(student, game, ending=ending)
-    if wrong := report.listed ^ oracle.words_on(game):
-        # If one word is enough to show it, that is the better example.
-        simpler = Game(game.board, (min(wrong, key=lambda word: (len(word), word)),))
-        if simpler != game and oracle.words_on(simpler):
+    if wrong := _not_yet_charged(student, report):
+        expect_words(student, report, wrong, hint, ending)
+    already = [fault.cause for fault in student.charged.values()]
+    # A wrong word that is also a label would show as a wrong count, so with wrong words, stop here.
+    readable = {"each-word-once", "report-groups", "report-sorted"} <= student.passed
+    if readable and not _unexplained(student):
+        for check, judge in REPORT_PARTS.items():
+            if check in student.passed and f"flaw in {check}" not in already:
+                try:
+                    with playing(student, game, ending=ending):
+                        judge(report)
+                except Failure as failure:
+                    failure.cause, failure.printed = f"flaw in {check}", excerpt(report.printed)
+                    raise
+
+
+def expect_words(
+    student: Student, report: Report, among: set[str], hint: str = "", ending: str | None = None
+) -> None:
+    """Fail if any of these words is wrong, with the smallest dictionary that still shows it."""
+    right = oracle.words_on(report.game)
+    if wrong := among & (report.listed ^ right):
+        word = min(wrong, key=lambda word: (len(word), word))
+        for company in ([], sorted(report.listed & right)[:1]):
+            simpler = Game(report.game.board, tuple(sorted({word, *company})))
+            simpler = habits(student).pad(simpler)
             with suppress(Failure):
-                if not (again := play(student, simpler, ending=ending)).listed:
+                again = play(student, simpler, ending=ending)
+                is_stranger = word not in (report.game.dictionary or [word])
+                if word in again.listed ^ oracle.words_on(simpler) and not is_stranger:
                     report = again
-    with playing(student, report.game, ending=ending):
-        flaws.words(report, hint)
-        if {"each-word-once", "report-groups", "report-sorted"} <= student.passed:
-            for check, judge in REPORT_PARTS.items():
-                if check in student.passed:
-                    judge(report)
+                    break
+        with playing(student, report.game, ending=ending):
+            flaws.words(report, hint, wrong)
 
 
-@contextmanager
-def playing(
-    student: Student, game: Game, clever: bool = True, ending: str | None = None
-) -> Iterator[None]:
-    """Any fault in this block is shown with the game, and a command that plays it."""
-    words, full = game.dictionary or (), game.dictionary is None or len(game.dictionary) > 25
-    files = ["try-board.txt", "twl06.txt" if full else "try-words.txt"]
-    steps = [write_file(files[0], game.board_file("\n" if ending is None else ending))]
-    steps += [] if full else [write_file(files[1], "\n".join(words))]
-    if abilities(student)[0]:
-        switch = "" if clever else ", False"
-        steps += ["import boggle", f"boggle.runBoard({files[0]!r}, {files[1]!r}{switch})"]
-    else:
-        steps += ["import os", f"os.system('python boggle.py {' '.join(files)}')"]
-    dictionary = f"the dictionary {some(words)}" if len(words) <= 6 else "a short dictionary"
-    dictionary = "twl06.txt" if full else dictionary
-    with trying(python(*steps), f"On the board {game.board} with {dictionary}:"):
-        yield
+@once
+def lapses(student: Student) -> dict[str, Lapse]:
+    """For each check that has found which kind of word goes wrong, a test for that kind."""
+    return {}
 
 
 @once
@@ -135,19 +112,59 @@ def abilities(student: Student) -> tuple[bool, bool]:
     return student.call(probe.abilities)
 
 
-def write_file(name: str, text: str) -> str:
-    encoding = "" if text.isascii() else ", encoding='utf-8'"
-    return f"open({name!r}, 'w'{encoding}).write({text!r})"
+def _without_lapses(student: Student, game: Game) -> Game:
+    """The game, less the words that a fault which has been charged could touch."""
+    for check, lapse in lapses(student).items():
+        if check in student.charged and (touched := lapse(game)) and student.allow_for(check):
+            kept = tuple(word for word in game.words if word not in touched)
+            game = game._replace(dictionary=kept or ("aardvark",))
+    return game
 
 
-def python(*statements: str) -> str:
-    return f'python -c "{"; ".join(statements)}"'
+def _not_yet_charged(student: Student, report: Report) -> set[str]:
+    """Losing or inventing words is charged once, if it leaves the solver mostly right."""
+    right = oracle.words_on(report.game)
+    missing, extra = set(right - report.listed), report.listed - right
+    hopeless = len(right) >= 20 and _agreement(report) < 0.25
+    wrong = missing | extra
+    for check, fault in _unexplained(student).items():
+        alike = (missing if fault.loses else set()) | (extra if fault.invents else set())
+        if alike and not hopeless and _is_mostly_right(student) and student.allow_for(check):
+            wrong -= alike
+    return wrong
 
 
-def excerpt(printed: str, most: int = 20) -> list[str]:
-    """The end of what was printed, less the time, which would make each result differ."""
-    untimed = re.sub(r"\d+\.\d+(e-\d+)?|\d+e-\d+", "<time>", printed[-20_000:])
-    lines = [f"  | {line[:100]}" for line in untimed.splitlines() if line.strip()]
-    if not lines:
-        return ["Your code printed nothing."]
-    return ["Your code printed:", *(["  | ..."] if len(lines) > most else []), *lines[-most:]]
+def _unexplained(student: Student) -> dict[str, flaws.WrongWords]:
+    return {
+        check: fault
+        for check, fault in student.charged.items()
+        if isinstance(fault, flaws.WrongWords) and check not in lapses(student)
+    }
+
+
+@once
+def _is_mostly_right(student: Student) -> bool:
+    """On fixed boards, so that the seed has no say in it."""
+    boards = [games.SAMPLE.board, games.REFERENCE_BOARDS[-1]]
+    with suppress(Fault):
+        fitted = (
+            habits(student).pad(_without_lapses(student, games.with_twl06(b))) for b in boards
+        )
+        return sum(_agreement(play(student, game)) for game in fitted) / len(boards) >= 0.5
+    return False
+
+
+def _agreement(report: Report) -> float:
+    right = oracle.words_on(report.game)
+    return len(right & report.listed) / max(len(right | report.listed), 1)
+
+
+@once
+def _manages_4x4(student: Student) -> None:
+    """A solver that cannot finish a small 4x4 game fails the check on speed, and no other."""
+    try:
+        with suppress(Failure), playing(student, game := habits(student).fit(games.SMALL_4X4)):
+            habits(student).report(student, game)
+    except Stopped as stop:
+        stop.culprit = "ten-by-ten"
+        raise

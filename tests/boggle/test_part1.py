@@ -1,34 +1,42 @@
 """Checks on the file as a whole, and on the five functions of Part 1."""
 
 import itertools
+from functools import partial
 
 import pytest
 from hypothesis import strategies as st
 
+from searchlab import source
 from searchlab.errors import Failure
-from searchlab.judge.checks import for_all, some, trying
+from searchlab.judge.checks import for_all, for_each, in_parts, some, trying
 
-from . import games, oracle, probe
+from . import commands, games, oracle, probe
+from .habits import excerpt, imports
 from .oracle import Game
 from .report import board_pattern, tidy
-from .solver import excerpt, python, write_file
 
 ALLOWED_IMPORTS = {"sys", "time", "__future__"}
 MOPY = [(1, 1), (0, 1), (0, 2), (0, 3)]
 UEMJ = [(3, 3), (2, 2), (1, 1), (0, 0)]
+ANOTHER_BOARD = games.SAMPLE.board
+USE_THE_ARGUMENT = "it is right until another board is loaded. Use the board that is passed in."
 
 
 @pytest.mark.after_any
 def test_loads(student):
     """boggle.py loads"""
-    with trying(python("import boggle")):
+    with trying(lambda: "" if student.submission.fault else 'python -c "import boggle"'):
         student.loads_cleanly(may_miss_files=True)
 
 
 @pytest.mark.after_any
 def test_imports(student):
     """Nothing is imported but time and sys"""
-    for module, file, line in student.call(probe.imports):
+    student.reload()
+    for file, content in student.submission.files.items():
+        if not source.parse(content):
+            raise Failure(f"Python cannot read {file}.", follows="loads")
+    for module, file, line in imports(student):
         if module not in ALLOWED_IMPORTS:
             raise Failure(
                 f"{file}, line {line}, imports {module}.",
@@ -40,108 +48,145 @@ def test_imports(student):
 def test_load_board(student, rng):
     """loadBoard reads an NxN board, and ignores extra spaces and blank lines"""
 
-    def expect(board, line_end=""):
+    def expect(board, ending, line_end=""):
         rows = board.split("/")
-        for ending in ("\n", "", "\n\n\n", "\n \n"):
-            text = "\n".join(" ".join(row) + line_end for row in rows) + ending
-            with trying(command(text, "print(board)"), f"With a file that holds {text!r}:"):
-                matrix, shown = student.call(probe.loaded, text)
-                expected = [list(row) for row in rows]
-                if matrix != expected and not by_columns(student, board, matrix):
-                    raise Failure(
-                        f"loadBoard should return {expected}, but returns {shown}.",
-                        hint="take N from the file, split each line, and pass over blank ones.",
-                    )
+        text = "\n".join(" ".join(row) + line_end for row in rows) + ending
+        command = partial(commands.loading, student, text, "print(board)")
+        with trying(command, f"With a file that holds {text!r}:"):
+            matrix, shown = student.call(probe.loaded, text)
+            expected = [list(row) for row in rows]
+            if matrix != expected and not by_columns(student, board, matrix):
+                raise Failure(f"loadBoard should return {expected}, but returns {shown[:200]}.")
 
-    for board in ("AB/CD", games.JOPY, "A"):
-        expect(board)
-        expect(board, line_end="  ")
-    for_all(student, rng, games.boards(), expect, examples=10)
-    expect(games.random_board(rng, 10, games.LETTERS))
+    def each(boards, endings, line_end=""):
+        cases = list(itertools.product(boards, endings))
+        return partial(for_each, student, cases, lambda case: expect(*case, line_end))
+
+    def any_size():
+        each(["AB/CD", "A", games.random_board(rng, 10, games.LETTERS)], [usual])()
+        for_all(student, rng, games.boards(), lambda board: expect(board, usual), examples=10)
+
+    student.reload()
+    usual = "" if student.call(probe.board_ending, games.JOPY.split("/")) == "" else "\n"
+    small = "AB/CD" if student.call(probe.board_ending, ["AB", "CD"]) is not None else games.JOPY
+    in_parts(
+        each([games.JOPY], [usual]),
+        any_size,
+        each([small, games.JOPY], ["\n", "", "\n\n\n", "\n \n"]),
+        each([small, games.JOPY], [usual], line_end="  "),
+    )
 
 
 def test_print_board(student, rng):
     """printBoard shows the board, row by row"""
 
-    def expect(board):
-        with on_board(board, "boggle.printBoard(board)"):
-            printed = student.call(probe.printed_board, board.split("/"))
+    def expect(board, other=""):
+        with on_board(student, board, "boggle.printBoard(board)", other):
+            printed = student.call(probe.printed_board, board.split("/"), rows_of(other))
             if not board_pattern(Game(board), in_rows=True).search(tidy(printed)):
-                raise Failure("Looked for its rows, one under the other.", *excerpt(printed))
+                what, hint = "Looked for its rows, one under the other.", other and USE_THE_ARGUMENT
+                raise Failure(what, printed=excerpt(printed), hint=hint)
 
-    expect("AB/CD")
-    expect(games.JOPY)
-    for_all(student, rng, games.boards(), expect, examples=15)
+    def any_size():
+        for_each(student, ["AB/CD"], expect)
+        for_all(student, rng, games.boards(), expect, examples=15)
+
+    in_parts(partial(expect, games.JOPY), any_size, partial(expect, games.JOPY, ANOTHER_BOARD))
 
 
 def test_possible_moves(student):
     """possibleMoves gives the tiles that touch a position"""
-    for size in (2, 3, 4, 1, 5, 6):
-        board = games.around_the_edge(size).board
-        for position in itertools.product(range(size), repeat=2):
-            call = f"possibleMoves({position}, board)"
-            with on_board(board, f"print(boggle.{call})"):
-                got = student.call(probe.possible_moves, board.split("/"), position)
-                hint = (
-                    "up to eight tiles touch it. Leave out the tile itself, and stay on the board."
-                )
-                expect_moves(call, got, oracle.touching(position, size), hint)
+
+    def expect(case):
+        size, position, other = case
+        board = games.around_the_edge(size).board if size > 1 else "A"
+        call = f"possibleMoves({position}, board)"
+        with on_board(student, board, printing(call), other):
+            got = student.call(probe.possible_moves, board.split("/"), position, rows_of(other))
+            rule = "up to eight tiles touch it. Leave out the tile itself, and stay on the board."
+            expect_moves(
+                call, got, oracle.touching(position, size), USE_THE_ARGUMENT if other else rule
+            )
+
+    def everywhere(*sizes, other=""):
+        cases = [(n, at, other) for n in sizes for at in itertools.product(range(n), repeat=2)]
+        return partial(for_each, student, cases, expect)
+
+    in_parts(everywhere(4), everywhere(2, 3, 1, 5, 6), everywhere(4, other="AB/CD"))
 
 
 def test_legal_moves(student, rng):
     """legalMoves takes out the tiles that the path has used"""
+    names = student.call(probe.form_of_moves)
+    container, pair = (probe.KINDS.get(name, tuple) for name in names)
 
     def expect(path):
         *before, here = path
         moves = sorted(oracle.touching(here, 4))
-        call = f"legalMoves(possibleMoves({here}, board), {before})"
-        with on_board(games.JOPY, f"print(boggle.{call.replace('possible', 'boggle.possible')})"):
+        given = container(map(tuple if container in (set, frozenset) else pair, moves))
+        call = f"legalMoves({given}, {list(map(pair, before))})"
+        with trying(lambda: student.command("import boggle", printing(call))):
             got = student.call(probe.legal_moves, moves, before)
-            expect_moves(call, got, set(moves) - set(before), "every tile on the path is used up.")
+            hint = "every tile on the path is used up." if set(got) & set(before) else ""
+            expect_moves(call, got, set(moves) - set(before), hint)
 
     for_all(student, rng, games.paths(4), expect)
-    expect([(1, 1), (1, 2), (1, 3), (2, 3), (3, 2), (2, 2)])
+    for_each(student, [[(1, 1), (1, 2), (1, 3), (2, 3), (3, 2), (2, 2)]], expect)
 
 
 def test_examine_state(student, rng):
     """examineState spells the path plus the current tile, and looks it up"""
 
-    def expect(board, path, is_word, form, flipped):
-        word = games.spell(board, path)
-        words = [
-            "zzz",
-            word + "s",
-            *([word] if is_word else []),
-            *([word[:-1]] if path[1:] else []),
-        ]
+    def expect(way, board, path, is_word=None, other=""):
+        """With no `is_word`, only the spelling is judged."""
+        (form, flipped), word = way, games.spell(board, path)
+        words = sorted(filter(None, ["zzz", word + "s", word[:-1], word * (is_word is not False)]))
         path = [(c, r) for r, c in path] if flipped else path
-        call = f"examineState(board, {path[-1]}, {path[:-1]}, {sorted(words)})"
-        with on_board(board, f"print(boggle.{call})"):
-            got, says_yes = student.call(probe.examined, board.split("/"), path, words, form)
-            if (got.lower(), says_yes) != (word, is_word):
+        call = f"examineState(board, {path[-1]}, {path[:-1]}, dictionary)"
+
+        def command():
+            if form == "set" and student.call(probe.takes_a_dictionary):
+                statement = f"dictionary = set({words}); print(boggle.{call})"
+                return commands.on_board(student, board, statement, other)
+            given = f"{board.split('/')}, {path}, {words}, {form!r}, {rows_of(other)}"
+            return student.command(f"print(probe.examined(code, {given}))", in_worker=True)
+
+        with trying(command, f"{situation(board, other)} and the dictionary {some(words)}:"):
+            got, says_yes = student.call(
+                probe.examined, board.split("/"), path, words, form, rows_of(other)
+            )
+            if got.lower() != word or is_word not in (None, says_yes):
+                hint = "spell the path in its order, then add the current tile."
+                if got.lower() == word:
+                    hint = "look the word up in the dictionary that is given, which is lower case."
                 raise Failure(
-                    f"{call} should give {(word, 'Yes' if is_word else 'No')},",
+                    f"{call} should give {(word, 'No' if is_word is False else 'Yes')},",
                     f"but gives {(got[:40], 'Yes' if says_yes else 'No')}.",
-                    hint="spell the path in its order, then add the current tile. Mind the case.",
+                    hint=USE_THE_ARGUMENT if other else hint,
                 )
 
-    # The handout fixes neither the dictionary's type nor which of x and y comes first.
-    failures = []
-    for way in itertools.product(probe.DICTIONARY_FORMS, (False, True)):
+    def works(way, is_word):
         try:
-            expect(games.JOPY, MOPY, True, *way)
-            break
-        except Failure as failure:
-            failures.append(failure)
-    else:
-        raise failures[0]
-    expect(games.JOPY, UEMJ, False, *way)
-    expect(games.JOPY, MOPY[:1], False, *way)
-    cases = games.boards(4, 4) if "possible-moves" not in student.passed else games.boards()
-    cases = cases.flatmap(
+            expect(way, games.JOPY, MOPY, is_word)
+        except Failure:
+            return False
+        return True
+
+    # The handout fixes neither the dictionary's type nor which of x and y comes first.
+    ways = list(itertools.product(probe.DICTIONARY_FORMS, (False, True)))
+    way = next((way for is_word in (True, None) for way in ways if works(way, is_word)), ways[0])
+    boards = games.boards() if "possible-moves" in student.passed else games.boards(4, 4)
+    cases = boards.flatmap(
         lambda b: st.tuples(st.just(b), games.paths(b.count("/") + 1), st.booleans())
     )
-    for_all(student, rng, cases, lambda case: expect(*case, *way), examples=30)
+
+    def looks_it_up():
+        for path, is_word in [(MOPY, True), (MOPY, False), (UEMJ, False), (MOPY[:1], False)]:
+            expect(way, games.JOPY, path, is_word)
+        for_all(student, rng, cases, lambda case: expect(way, *case), examples=30)
+
+    spells = partial(expect, way, games.JOPY, MOPY)
+    in_parts(spells, looks_it_up, partial(spells, other=ANOTHER_BOARD))
 
 
 def by_columns(student, board, matrix):
@@ -161,10 +206,19 @@ def expect_moves(call, got, expected, hint):
         )
 
 
-def on_board(board, statement):
-    return trying(command(Game(board).board_file(), statement), f"On the board {board}:")
+def on_board(student, board, statement, other):
+    command = partial(commands.on_board, student, board, statement, other)
+    return trying(command, f"{situation(board, other)}:")
 
 
-def command(text, statement):
-    load = "board = boggle.loadBoard('try-board.txt')"
-    return python(write_file("try-board.txt", text), "import boggle", load, statement)
+def situation(board, other):
+    return f"On the board {board}" + f" (with {other} loaded since)" * bool(other)
+
+
+def printing(call):
+    """Moves may come from a generator, which prints as nothing of use."""
+    return f"moves = boggle.{call}; print(list(moves) if hasattr(moves, '__next__') else moves)"
+
+
+def rows_of(board):
+    return board.split("/") if board else None

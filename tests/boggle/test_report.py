@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import pytest
 
-from searchlab.errors import Failure, Stopped
+from searchlab.errors import Failure, Fault
 from searchlab.judge.checks import once, some
 
 from . import flaws, games, oracle, probe, solver
@@ -17,16 +17,22 @@ pytestmark = pytest.mark.about("runBoard")
 
 def test_report_order(student):
     """The report shows the board, and its parts come in the handout's order"""
-    expect(student, games.EVERY_LENGTH, flaws.order)
+
+    def judge(report):
+        flaws.order(report, needs_board=bool(report.board) or not student.allow_for("print-board"))
+
+    expect(student, playable(student)[0], judge)
 
 
 def test_report_effort(student):
     """The report gives the number of moves and the time"""
-    counts = set()
 
     def judge(report):
         if not report.move_counts:
-            raise Failure("Looked for a whole number of moves, above the number of words.")
+            raise Failure(
+                "Looked for the number of moves, and it is not there.",
+                "It is a whole number, above the number of words, that varies with the board.",
+            )
         if not report.times:
             raise Failure("Looked for the time that the search took, such as 0.003 seconds.")
         in_seconds = [
@@ -37,12 +43,9 @@ def test_report_effort(student):
                 "The time in your report is longer than the whole run took.",
                 hint="read the clock before and after the search, and subtract.",
             )
-        counts.add(tuple(number.text for number in report.move_counts))
 
-    for game in (games.EVERY_LENGTH, games.NONSENSE, games.game("EL/TI", "el tie")):
+    for game in (playable(student)[0], games.SHORT_NONSENSE, games.game("EL/TI", "el tie")):
         expect(student, game, judge)
-    if len(counts) == 1:
-        raise Failure("The number of moves is the same on every board.", hint="count them.")
 
 
 def test_report_groups(student):
@@ -52,8 +55,8 @@ def test_report_groups(student):
 
 def test_report_total(student):
     """The report says how many words were found"""
-    expect(student, games.EVERY_LENGTH, flaws.total)
-    expect(student, games.NONSENSE, flaws.total)
+    expect(student, playable(student)[0], flaws.total)
+    expect(student, games.SHORT_NONSENSE, flaws.total)
 
 
 def test_report_sorted(student):
@@ -73,30 +76,51 @@ def test_moves_without_cleverness(student, remark):
     if not solver.abilities(student)[1]:
         remark("Your solver has no `clever` switch, so there was no count to compare.")
         return
-    for game in (games.game("EL/TI", "el tie"), games.EVERY_LENGTH):
-        size = len(game.rows)
-        with solver.playing(student, game, clever=False):
-            report = solver.play(student, game, clever=False)
-            counts = [number.value for number in report.move_counts]
-            if oracle.PATHS[size] not in counts:
-                raise Failure(
-                    f"A {size}x{size} board has {oracle.PATHS[size]:,} paths, "
-                    f"but with clever=False your report has {max(counts, default=0):,.0f}.",
-                    hint="a move is a tile entered, start tiles and dead ends included.",
-                )
-            if lost := solver.play(student, game).listed - report.listed:
-                raise Failure(f"With clever=False, your solver loses {some(sorted(lost))}.")
+    small = [games.game("EL/TI", "el tie")] if habits.least_size < 3 else []
+    if habits.least_size > 3:
+        raise Failure("Only 4x4 boards are solved, which take too long.", follows="any-size")
+    try:
+        seconds = max(expect_every_path(student, habits.pad(g)) for g in [*small, games.SHORTER])
+        expect_to_set_out(student, habits.pad(games.SMALL_4X4), seconds)
+    except Failure as failure:
+        failure.follows = failure.follows or "legal-paths"  # other paths, other counts
+        raise
 
-    # Twelve million moves are too many to wait for. It is enough that the solver sets out.
-    game = games.LONG_WORDS
+
+def expect_every_path(student, game):
+    """Returns how long the run took."""
+    size = len(game.rows)
+    with solver.playing(student, game, clever=False):
+        report = solver.play(student, game, clever=False)
+        if oracle.PATHS[size] not in [number.value for number in report.move_counts]:
+            listing = {word.line for word in report.words}
+            counts = {number.value for number in report.move_counts if number.line not in listing}
+            has = f"{max(counts):,.0f}" if len(counts) == 1 else "no such number"
+            raise Failure(
+                f"A {size}x{size} board has {oracle.PATHS[size]:,} paths, "
+                f"but with clever=False your report has {has}.",
+                printed=solver.excerpt(report.printed),
+                hint="a move is a tile entered, start tiles and dead ends included." * bool(counts),
+                follows="" if counts else "report-effort",
+            )
+        if lost := solver.play(student, game).listed - report.listed:
+            raise Failure(f"With clever=False, your solver loses {some(sorted(lost))}.")
+    return report.seconds
+
+
+def expect_to_set_out(student, game, seconds_for_3x3):
+    """Twelve million moves are too many to wait for, but they take far longer than a 3x3's."""
+    habits, long_enough = solver.habits(student), min(3 * seconds_for_3x3, 5)
     board = game.board_file(habits.file_ending)
-    with suppress(Stopped), solver.playing(student, game, clever=False):
-        printed = student.call(probe.quick_report, board, game.dictionary, 0.1)
+    with solver.playing(student, game, clever=False):
+        printed = student.call(probe.quick_report, board, game.dictionary, long_enough)
+        if printed is None:
+            return student.close()
         counts = Report(printed, game, habits.style).move_counts
         if oracle.PATHS[4] not in [number.value for number in counts]:
             raise Failure(
                 f"With clever=False, your solver stops short of the {oracle.PATHS[4]:,} paths.",
-                *solver.excerpt(printed),
+                printed=solver.excerpt(printed),
                 hint="a 4x4 board takes a while without cleverness, but it must be solved.",
             )
 
@@ -126,17 +150,16 @@ def test_each_word_once(student):
 
 
 def expect_at_every_length(student, judge):
-    expect(student, games.EVERY_LENGTH, judge)
-    if manages_4x4(student):
-        expect(student, games.LONG_WORDS, judge)
+    for game in playable(student):
+        expect(student, game, judge)
 
 
 @once
-def manages_4x4(student):
-    """If the solver is too slow for it, that is for other checks to say."""
-    try:
-        with suppress(Failure):
-            solver.play(student, games.LONG_WORDS)
-    except Stopped:
-        return False
-    return True
+def playable(student):
+    """The games with longer words, if the solver gets through them. If not, other checks say so."""
+    managed = []
+    with suppress(Fault):
+        for game in map(solver.habits(student).fit, (games.EVERY_LENGTH, games.LONG_WORDS)):
+            solver.play(student, game)
+            managed.append(game)
+    return managed or [games.SHORTER]

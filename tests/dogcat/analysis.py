@@ -3,7 +3,7 @@
 import numpy as np
 from tqdm import tqdm
 
-from searchlab.judge.plugin import Options
+from searchlab.options import Options
 from searchlab.worker.student import Student
 from searchlab.writeup.analyze import Evidence
 

@@ -1,16 +1,25 @@
 """The problems that the DOGCAT checks pose, and the words that they report them in."""
 
+import itertools
 import random
+from array import array
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
+from typing import TypeVar
 
 import numpy as np
 import pytest
 from hypothesis import strategies as st
 
-from . import oracle
+from searchlab.errors import Failure
+from searchlab.worker.pace import interfered
+from searchlab.worker.student import Student
+
+from . import oracle, probe
 from .probe import Puzzle
 
-KEEP_LOADED = True  # from one student to the next, since the problems are the same for all
+T = TypeVar("T")
 each_cost = pytest.mark.parametrize("cost", oracle.COSTS)
 
 # The handout's runs, then the pairs in dctest.py.
@@ -26,19 +35,40 @@ def known_puzzles(cost: str) -> list[Puzzle]:
 
 
 def new_puzzles(rng: random.Random, cost: str, each_length: int) -> list[Puzzle]:
-    """For each word length, seeded pairs with a ladder and one without; the quick ones first."""
-    solvable, unsolvable = [], []
+    """Seeded pairs with a ladder, and one of each length without. The lengths take turns."""
+    hands = []
     for graph in oracle.graphs():
-        words = np.array(graph.words, object)
-        connected = words[np.bincount(graph.source, minlength=len(words)) > 0].tolist()
+        words, hand = np.array(graph.words, object), []
+        connected = [word for word in graph.words if oracle.neighbors(word)]
         for goal in rng.sample(connected, min(each_length, len(connected))):
             reachable = np.isfinite(oracle.true_costs(goal, cost))
-            starts = words[reachable & (words != goal)].tolist()
-            solvable.append((rng.choice(starts), goal, cost))
+            hand.append((rng.choice(words[reachable & (words != goal)].tolist()), goal, cost))
         if connected and not reachable.all():
-            unsolvable.append((rng.choice(words[~reachable].tolist()), goal, cost))
-    solvable.sort(key=lambda puzzle: (len(puzzle[0]), oracle.true_cost(*puzzle)))
-    return solvable[:2] + unsolvable + solvable[2:]
+            hand.insert(1, (rng.choice(words[~reachable].tolist()), goal, cost))
+        hands.append(hand)
+    return by_turns(*hands)
+
+
+def quick_puzzles(rng: random.Random, cost: str) -> list[Puzzle]:
+    """For each length, two short ladders and a dead end, which even a weak h soon settles."""
+    prices, hands = oracle.step_prices(cost), []
+    for graph in oracle.graphs():
+        hand: list[Puzzle] = []
+        for start in rng.sample(graph.words, min(20, len(graph.words))):
+            near = prices[start]
+            onward = [(near[a] + prices[a][b], b) for a in near for b in prices[a]]
+            if beyond := [(price, b) for price, b in onward if b != start and b not in near]:
+                hand.append((start, min(beyond)[1], cost))
+        alone = [word for word in graph.words if not prices[word]]
+        hands.append(
+            hand[:2] + [(rng.choice(alone), goal, cost) for _, goal, _ in hand[:1] if alone]
+        )
+    return by_turns(*hands)
+
+
+def by_turns(*hands: Iterable[T]) -> list[T]:
+    """One from each, then another from each, and so on."""
+    return [item for turn in itertools.zip_longest(*hands) for item in turn if item is not None]
 
 
 def puzzle_for(goal: str, cost: str) -> Puzzle:
@@ -64,14 +94,23 @@ def _two_words(graph: oracle.Graph) -> st.SearchStrategy[list[str]]:
 
 
 def jobs_for_every_word(rng: random.Random, cost: str) -> list[tuple[Puzzle, list[str]]]:
-    """Every word once, in seeded order, dealt among a few problems with different goals."""
-    jobs = []
+    """Every word once, in seeded order. Lengths and goals take turns, in ever larger hands."""
+    by_length = []
     for graph in oracle.graphs():
         words = rng.sample(graph.words, len(graph.words))
-        hands = [words[i::4] for i in range(min(4, len(words)))]
-        for hand, previous in zip(hands, hands[-1:] + hands):
-            jobs.append((puzzle_for(previous[0], cost), hand))  # no word is its own job's goal
-    return jobs[::2] + jobs[1::2]  # so that slow code meets every length
+        cuts = [(0, 128), (128, 512), (512, None)]
+        hands = [hand for cut in cuts for i in range(4) if (hand := words[slice(*cut)][i::4])]
+        goals = [hand[0] for hand in hands[-1:] + hands]  # no word is its own job's goal
+        by_length.append([(puzzle_for(goal, cost), hand) for goal, hand in zip(goals, hands)])
+    return by_turns(*by_length)
+
+
+def unpack(packed: bytes | str, count: int) -> "array[float]":
+    """The numbers in a probe's answer, which must be as many as were asked for."""
+    with suppress(ValueError):
+        if len(numbers := probe.unpack(packed)) == count:
+            return numbers
+    raise interfered()
 
 
 def simplest(*words: str) -> tuple[int, float]:
@@ -79,10 +118,25 @@ def simplest(*words: str) -> tuple[int, float]:
     return len(words[0]), sum(oracle.rarities().get(word, 100) for word in words)
 
 
-def try_it(puzzle: Puzzle, expression: str) -> str:
+def making(puzzle: Puzzle, expression: str = "") -> list[str]:
+    """Statements after which p is the problem, and the expression has what it needs."""
+    modules = ["dc", *(name for name in ("itertools", "search") if f"{name}." in expression)]
+    return [f"import {', '.join(modules)}", f"p = dc.DC{puzzle!r}"]
+
+
+def try_it(puzzle: Puzzle, expression: str, student: Student | None = None) -> str:
     """A command that prints an expression, in which p is the problem."""
-    imports = "dc, search" if "search." in expression else "dc"
-    return f'python -c "import {imports}; p = dc.DC{puzzle!r}; print({expression})"'
+    statements = [*making(puzzle, expression), f"print({expression})"]
+    return student.command(*statements) if student else f'python -c "{"; ".join(statements)}"'
+
+
+def only_in_company(*lines: str) -> Failure:
+    """For a wrong answer that does not come again when it is asked for alone."""
+    return Failure(
+        *lines,
+        "Asked this alone, your code gives another answer: earlier calls change it.",
+        hint="does anything remember earlier problems?",
+    )
 
 
 def number(value: float) -> str:

@@ -4,7 +4,7 @@ Reading this will not help with dc.py: it works on all words at once, and has no
 """
 
 import gzip
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,15 +12,14 @@ from numpy.typing import NDArray
 
 from searchlab.course import ROOT
 from searchlab.errors import GraderError
-from searchlab.judge.checks import shared
 
-KEEP_LOADED = True  # from one student to the next, since its tables are the same for all
 COSTS = ("steps", "scrabble", "frequency")
 TOLERANCE = 1e-4  # far above float rounding, and far below any real difference in cost
 #                   a  b  c  d  e  f  g  h  i  j  k  l  m  n  o  p  q   r  s  t  u  v  w  x  y  z
 PRICES = np.array([1, 3, 3, 2, 1, 4, 2, 4, 1, 6, 5, 1, 3, 1, 1, 3, 10, 1, 1, 1, 1, 4, 4, 6, 4, 10])
 
 Numbers = NDArray[np.float64]
+Prices = dict[str, dict[str, float]]  # for each word, the price of the step to each neighbor
 
 
 @cache
@@ -45,8 +44,8 @@ class Graph:
     def __init__(self, length: int) -> None:
         self.words = [word for word in rarities() if len(word) == length]
         self.index = {word: i for i, word in enumerate(self.words)}
-        self.source, self.target = np.frombuffer(_steps(length), np.int64).reshape(2, -1)
         self.letters = _letters(self.words)
+        self.source, self.target = _steps(self.letters)
         changed = self.letters[self.source] != self.letters[self.target]
         self.price = {
             "steps": np.ones(len(self.source)),
@@ -66,9 +65,8 @@ def graphs() -> list[Graph]:
 
 
 @cache
-def step_prices(cost: str) -> dict[str, dict[str, float]]:
-    """For each word, the price of the step to each of its neighbors."""
-    prices: dict[str, dict[str, float]] = {word: {} for word in rarities()}
+def step_prices(cost: str) -> Prices:
+    prices: Prices = {word: {} for word in rarities()}
     for g in graphs():
         for source, target, price in zip(
             g.source.tolist(), g.target.tolist(), g.price[cost].tolist()
@@ -82,9 +80,10 @@ def neighbors(word: str) -> list[str]:
     return list(step_prices("steps")[word])
 
 
+@lru_cache(1000)
 def true_costs(goal: str, cost: str) -> Numbers:
     """The least cost to the goal from each word of its graph; inf where there is no ladder."""
-    return np.frombuffer(_dijkstra(goal, cost))
+    return costs_to(goal, _true_matrix(len(goal), cost))
 
 
 def true_cost(start: str, goal: str, cost: str) -> float:
@@ -101,39 +100,41 @@ def best_ladder(start: str, goal: str, cost: str) -> list[str]:
     return ladder
 
 
+def reversed_matrix(length: int, prices: Prices) -> Any:
+    """The steps between the words of one length, turned round, in the form that costs_to takes."""
+    from scipy.sparse import csr_array  # slow to import
+
+    index = graph(length).index
+    rows = [prices[word] for word in index]
+    targets = np.array([index[word] for row in rows for word in row], np.int32)
+    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+    values = np.array([price for row in rows for price in row.values()], float)
+    return csr_array((values, targets, starts), shape=(len(rows), len(rows))).T.tocsr()
+
+
+def costs_to(goal: str, matrix: Any) -> Numbers:
+    from scipy.sparse.csgraph import dijkstra
+
+    return np.asarray(dijkstra(matrix, indices=graph(len(goal)).index[goal]))
+
+
 def _letters(words: list[str]) -> NDArray[np.uint8]:
     return np.frombuffer("".join(words).encode(), np.uint8).reshape(len(words), -1) - ord("a")
 
 
-@shared
-def _steps(length: int) -> bytes:
+def _steps(letters: NDArray[np.uint8]) -> NDArray[np.intp]:
     """Two rows of word numbers: the pairs that differ in exactly one place."""
-    letters = _letters([word for word in rarities() if len(word) == length])
     pairs = []
     for first in range(0, len(letters), 256):  # in blocks, to keep the matrix small
         block = letters[first : first + 256]
         differences = np.zeros((len(block), len(letters)), np.uint8)
-        for column in range(length):
+        for column in range(letters.shape[1]):
             differences += block[:, column, None] != letters[:, column]
         rows, columns = np.nonzero(differences == 1)
         pairs.append([rows + first, columns])
-    return np.hstack(pairs).astype(np.int64).tobytes()
+    return np.hstack(pairs)
 
 
 @cache
-def _reversed_matrix(length: int, cost: str) -> Any:
-    from scipy.sparse import csr_array  # slow to import, and not needed when answers are shared
-
-    g = graph(length)
-    return csr_array(
-        (g.price[cost], np.array([g.target, g.source], np.int32)),
-        shape=(len(g.words), len(g.words)),
-    )
-
-
-@shared
-def _dijkstra(goal: str, cost: str) -> bytes:
-    from scipy.sparse.csgraph import dijkstra
-
-    matrix = _reversed_matrix(len(goal), cost)
-    return bytes(dijkstra(matrix, indices=graph(len(goal)).index[goal]).tobytes())
+def _true_matrix(length: int, cost: str) -> Any:
+    return reversed_matrix(length, step_prices(cost))

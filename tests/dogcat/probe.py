@@ -1,25 +1,44 @@
-"""The questions that the grader asks of dc.py. This file runs in the worker, and judges nothing."""
+"""The questions that the grader asks of dc.py. This file runs in the worker, and judges nothing.
+
+A `forgiving` probe goes on past an exception, and leaves None or NaN in that answer's place.
+"""
 
 import binascii
+import gzip
 import itertools
+import math
 import os
+import re
 import reprlib
 import struct
 from array import array
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from searchlab.worker.inside.loader import Code
 
 Puzzle = tuple[str, str, str]  # initial, goal, cost
+WORD_LIST = "words34.txt.gz"
 MOST_ACTIONS = 2000
-CHUNK = 250  # enough questions at a time that passing the answers on costs little
+CHUNK = 250  # calls of h between looks at whether the judge has seen enough
+REPLAY = "import dc; from search import Node; print(dc.%s.{})"
 
 
 def load(code: "Code") -> None:
-    # A path from the student's laptop fails one check. It need not fail all the others.
-    code.load(stand_in=lambda name: name if os.path.exists(name) else None)
+    """A word list that is looked for in the wrong place fails one check, not all of them."""
+    code.load()
+    if code.missing_files and (code.troubles or not getattr(code.module, "dictionary", True)):
+        code.load(stand_in=_stand_in)
+        failed = [trouble.frames[:1] for trouble in code.troubles]
+        code.missing_files = [
+            trace
+            for trace in code.missing_files
+            if trace.frames[:1] in failed or _stand_in(os.path.basename(trace.message))
+        ]
+    else:
+        code.missing_files = []  # the code coped without them
 
 
 def initial_state(code: "Code", arguments: list[str]) -> str | None:
@@ -54,110 +73,111 @@ def goals_among(code: "Code", puzzle: Puzzle, words: list[str]) -> list[str]:
     return list(filter(_make(code, puzzle).goal_test, words))
 
 
+def accepts_own_goal(code: "Code", puzzle: Puzzle) -> bool:
+    """Whether goal_test is true for the very string that the problem was given."""
+    return bool(_make(code, puzzle).goal_test(puzzle[1]))
+
+
 def successors(
-    code: "Code", jobs: list[tuple[Puzzle, list[str]]]
-) -> Iterator[tuple[str, list[str]]]:
+    code: "Code", jobs: list[tuple[Puzzle, list[str]]], forgiving: bool = False
+) -> Iterator[tuple[str, list[str | None] | None]]:
     """Each word, with the words that its actions lead to."""
     for puzzle, words in jobs:
         problem = _make(code, puzzle)
         for word in words:
-            yield word, [successor for _, successor in _steps(code, problem, word)]
+            steps = _steps(code, problem, word, forgiving)
+            yield word, None if steps is None else [successor for _, successor in steps]
 
 
 def step_costs(
-    code: "Code", jobs: list[tuple[Puzzle, list[str]]], totals: list[float]
+    code: "Code", jobs: list[tuple[Puzzle, list[str]]], totals: list[float], forgiving: bool = False
 ) -> Iterator[tuple[str, list[str], str]]:
     """Each word, with its successors and path_cost to each. The running totals take turns."""
     for puzzle, words in jobs:
         problem = _make(code, puzzle)
         for word in words:
-            steps = _steps(code, problem, word)
-            costs = [
-                problem.path_cost(c, word, *step) for step, c in zip(steps, itertools.cycle(totals))
-            ]
-            yield (
-                word,
-                [successor for _, successor in steps],
-                _pack(code, costs, "path_cost"),
-            )
+            steps = [step for step in _steps(code, problem, word, forgiving) or () if step[1]]
+            calls = [(c, word, *step) for step, c in zip(steps, itertools.cycle(totals))]
+            costs = _each(lambda call, p=problem: p.path_cost(*call), calls, forgiving)
+            packed = _pack(code, costs, "path_cost", forgiving)
+            yield word, [successor for _, successor in steps], binascii.b2a_base64(packed).decode()
 
 
 def estimates(
-    code: "Code", jobs: list[tuple[Puzzle, list[str] | None]], every_word: dict[str, list[str]]
-) -> Iterator[str]:
-    """For each job, h at its words (by default, every word of that length), as packed floats."""
+    code: "Code",
+    jobs: list[tuple[Puzzle, list[str] | None]],
+    every_word: dict[str, list[str]],
+    forgiving: bool = False,
+    afresh: bool = False,
+) -> Iterator[bytes]:
+    """For each job, h at its words (by default, every word of that length), packed."""
     from search import Node
 
     kept: dict[str, list[Node]] = {}  # making nodes costs as much as calling h
-    for puzzle, words in jobs:
-        problem, length = _make(code, puzzle), str(len(puzzle[1]))
-        if words:
-            nodes = list(map(Node, words))
-        else:
-            words = every_word[length]
-            if length not in kept or any(
-                vars(n) != vars(Node(w)) for n, w in zip(kept[length], words[:3])
-            ):
-                kept[length] = list(map(Node, words))  # none yet, or h has written on them
-            nodes = kept[length]
-        values: list[Any] = []
-        for first in range(0, len(nodes), CHUNK):
-            values += [problem.h(node) for node in nodes[first : first + CHUNK]]
-            if code.cancelled:
-                break
-        yield _pack(code, values, "h", nodes)
 
+    def nodes_for_every_word(length: str) -> list[Node]:
+        words = every_word[length]
+        if length not in kept or any(vars(n) != vars(Node(n.state)) for n in kept[length][:3]):
+            kept[length] = list(map(Node, words))  # none yet, or h has written on them
+        return kept[length]
 
-def estimates_in_a_row(code: "Code", jobs: list[tuple[Puzzle, list[str]]]) -> Iterator[str]:
-    """Like estimates, for a great many small jobs: their answers run on, one after another."""
-    from search import Node
-
-    for first in range(0, len(jobs), CHUNK):
-        row = array("d")
-        for puzzle, words in jobs[first : first + CHUNK]:
-            problem, nodes = _make(code, puzzle), [Node(word) for word in words]
-            row += _numbers(code, [problem.h(node) for node in nodes], "h", nodes)
-            if code.cancelled:
-                break
-        yield _as_text(row)
+    for puzzle, alike in itertools.groupby(jobs, key=lambda job: job[0]):
+        if afresh:
+            load(code)
+        h = _heuristic(code, puzzle, forgiving)
+        for _, words in alike:
+            nodes = list(map(Node, words)) if words else nodes_for_every_word(str(len(puzzle[1])))
+            values: list[Any] = []
+            for first in range(0, len(nodes), CHUNK):
+                if first and code.cancelled:
+                    return
+                values += _each(h, nodes[first : first + CHUNK], forgiving)
+            yield _pack(code, values, "h", forgiving, nodes)
 
 
 def solutions(
-    code: "Code", puzzles: list[Puzzle], use_h: bool
+    code: "Code", puzzles: list[Puzzle], use_h: bool, excused: tuple[str, ...] = ()
 ) -> Iterator[tuple[list[str], float, list[float], int]]:
-    """A* on each puzzle: the ladder (empty if none), its cost, h along it, and nodes expanded."""
+    """A* on each puzzle: the ladder (empty if none), its cost, h along it, and nodes expanded.
+
+    `excused` names what has been charged already, and is to be worked around.
+    """
     import search
 
     class Watched(search.Problem):
         """Counts expansions, and gives up when the judge has seen enough."""
 
-        def __init__(self, problem: Any, may_give_up: bool) -> None:
-            vars(self).update({name: getattr(problem, name) for name in _USED_BY_SEARCH})
-            self.problem, self.may_give_up, self.expanded = problem, may_give_up, 0
+        def __init__(self, problem: Any, goal: str) -> None:
+            super().__init__(problem.initial, goal)
+            borrowed = ["result", "path_cost"] + ["goal_test"] * ("goal_test" not in excused)
+            vars(self).update({name: getattr(problem, name) for name in borrowed})
+            self.problem, self.expanded = problem, 0
 
         def actions(self, state: Any) -> list[Any]:
             self.expanded += 1
-            if code.cancelled and self.may_give_up:
+            if code.cancelled:
                 return []
-            return _actions(code, self.problem, state)
+            offer = _sound_actions if "steps" in excused else _actions
+            return offer(code, self.problem, state)
 
     for puzzle in puzzles:
-        problem = _make(code, puzzle)
-        watched = Watched(problem, may_give_up=puzzle is not puzzles[0])
+        if "memory" in excused:
+            load(code)
+        watched = Watched(problem := _make(code, puzzle), puzzle[1])
+        h = problem.h if use_h else lambda node: 0
+        if "h" in excused:
+            h = _or_zero(h)
         try:
-            end = search.astar_search(watched, problem.h if use_h else lambda node: 0)
+            end = search.astar_search(watched, h)
         except TypeError:  # if a method returns the wrong kind of thing, say which
             _name_wrong_type(code, problem, puzzle[0])
             raise
-        if code.cancelled and watched.may_give_up:
+        if code.cancelled:
             return
         path = end.path() if end else []
-        total = _numbers(code, [end.path_cost if end else 0], "path_cost")[0]
-        h_values = _numbers(code, list(map(problem.h, path)), "h").tolist()
+        (total,) = unpack(_pack(code, [end.path_cost if end else 0], "path_cost"))
+        h_values = unpack(_pack(code, list(map(h, path)), "h")).tolist()
         yield [str(node.state) for node in path], total, h_values, watched.expanded
-
-
-_USED_BY_SEARCH = ("initial", "result", "goal_test", "path_cost")
 
 
 def behavior(
@@ -173,10 +193,10 @@ def behavior(
             return type(error).__name__
 
     def leads_to(problem: Any, word: str) -> str:
-        return " ".join(sorted(successor for _, successor in _steps(code, problem, word)))
+        return " ".join(sorted(successor for _, successor in _steps(code, problem, word) or ()))
 
     def dearest_step(problem: Any, word: str) -> Any:
-        return max(problem.path_cost(0, word, *step) for step in _steps(code, problem, word))
+        return max(problem.path_cost(0, word, *step) for step in _steps(code, problem, word) or ())
 
     problems: dict[int, Any] = {}
     answers = []
@@ -195,29 +215,79 @@ def behavior(
     return answers
 
 
-def unpack(packed: str) -> "array[float]":
-    return array(packed[0], binascii.a2b_base64(packed[1:]))
+def unpack(packed: bytes | str) -> "array[float]":
+    raw = binascii.a2b_base64(packed) if isinstance(packed, str) else packed
+    return array("B" if raw[:1] == b"B" else "d", raw[1:])
 
 
-def _pack(code: "Code", values: list[Any], method: str, nodes: Any = ()) -> str:
-    """Small whole numbers take a byte each, and any others take eight."""
+def _pack(
+    code: "Code", values: list[Any], method: str, forgiving: bool = False, nodes: Any = ()
+) -> bytes:
+    """Far quicker to send than JSON. Small whole numbers take a byte each, and others eight."""
     try:
-        return _as_text(array("B", bytearray(values)))
+        return b"B" + bytearray(values)
     except (TypeError, ValueError):
-        return _as_text(_numbers(code, values, method, nodes))
+        pass
+    try:
+        return b"d" + struct.pack(f"{len(values)}d", *values)
+    except struct.error:
+        if forgiving:
+            return _pack(code, list(map(_number, values)), method)
+    odd = next(i for i, value in enumerate(values) if _number(value) is math.nan)
+    message = f"With {code.context}, {method} returned {reprlib.repr(values[odd])}, not a number."
+    message += " Does every branch end in a return?" * (values[odd] is None)
+    raise code.Wrong(message, method, f"h(Node({nodes[odd].state!r}))" if nodes else "")
 
 
-def _as_text(numbers: "array[Any]") -> str:
-    """An array's type code and bytes, which are far quicker to send than a list in JSON."""
-    return numbers.typecode + binascii.b2a_base64(numbers, newline=False).decode()
+def _number(value: Any) -> float:
+    try:
+        return float(*struct.unpack("d", struct.pack("d", value)))
+    except struct.error:
+        return math.nan
+
+
+def _each(function: Callable[..., Any], arguments: list[Any], forgiving: bool) -> list[Any]:
+    try:
+        return [function(argument) for argument in arguments]
+    except Exception as error:
+        if not forgiving or isinstance(error, MemoryError):
+            raise
+    if len(arguments) == 1:
+        return [None]
+    return [_each(function, [argument], forgiving)[0] for argument in arguments]
+
+
+def _or_zero(h: Callable[[Any], Any]) -> Callable[[Any], float]:
+    return lambda node: max(0, _number(*_each(h, [node], forgiving=True)))
+
+
+def _stand_in(name: str) -> str | None:
+    if os.path.exists(name):
+        return name
+    if name.endswith(".gz"):
+        return WORD_LIST
+    if re.search("word|dict", name, re.IGNORECASE) and name.endswith(".txt"):
+        Path("unpacked-words").write_bytes(gzip.decompress(Path(WORD_LIST).read_bytes()))
+        return "unpacked-words"
+    return None
 
 
 def _make(code: "Code", arguments: Any) -> Any:
-    code.context = code.replay = ""
-    problem = code.require("DC")(*arguments)
-    code.context = f"DC{tuple(arguments)!r}"
-    code.replay = f'python -c "import dc; from search import Node; print(dc.{code.context}.{{}})"'
+    label = f"DC{tuple(arguments)!r}"
+    code.context, code.replay = "", f"import dc; dc.{label}"
+    try:
+        problem = code.require("DC")(*arguments)
+    except FileNotFoundError:  # it reads the word list here, not at import
+        with code.opening(_stand_in):
+            problem = code.require("DC")(*arguments)
+    code.context, code.replay = label, REPLAY % label
     return problem
+
+
+def _heuristic(code: "Code", puzzle: Puzzle, forgiving: bool) -> Any:
+    """__init__ may do h's work for its goal, so a failure there counts as one of h's."""
+    (problem,) = _each(lambda arguments: _make(code, arguments), [puzzle], forgiving)
+    return (lambda node: None) if problem is None else problem.h
 
 
 def _actions(code: "Code", problem: Any, word: str) -> list[Any]:
@@ -234,32 +304,34 @@ def _actions(code: "Code", problem: Any, word: str) -> list[Any]:
     return actions
 
 
-def _steps(code: "Code", problem: Any, word: str) -> list[tuple[Any, str]]:
+def _steps(
+    code: "Code", problem: Any, word: str, forgiving: bool = False
+) -> list[tuple[Any, Any]] | None:
     """Each action at this word, with its result."""
-    steps = [(action, problem.result(word, action)) for action in _actions(code, problem, word)]
-    for action, successor in steps:
+    (actions,) = _each(lambda state: _actions(code, problem, state), [word], forgiving)
+    if actions is None:
+        return None
+    results = _each(lambda action: problem.result(word, action), actions, forgiving)
+    for i, successor in enumerate(results):
         if not isinstance(successor, str) or len(successor) != len(word):
-            call = f"result({word!r}, {reprlib.repr(action)})"
-            message = (
-                f"{call} returned {reprlib.repr(successor)}, not a string of {len(word)} letters."
-            )
-            raise code.Wrong(message, "result", call)
-    return steps
+            results[i], call = None, f"result({word!r}, {reprlib.repr(actions[i])})"
+            if not forgiving:
+                wanted = f"a string of {len(word)} letters"
+                message = f"{call} returned {reprlib.repr(successor)}, not {wanted}."
+                raise code.Wrong(message, "result", call)
+    return list(zip(actions, results))
 
 
-def _numbers(code: "Code", values: list[Any], method: str, nodes: Any = ()) -> "array[float]":
-    try:
-        return array("d", struct.pack(f"{len(values)}d", *values))  # quicker than array alone
-    except struct.error:
-        odd = next((value for value in values if not isinstance(value, float | int)), values[0])
-        message = f"With {code.context}, {method} returned {reprlib.repr(odd)}, not a number."
-        call = f"h(Node({nodes[values.index(odd)].state!r}))" if nodes else ""
-        raise code.Wrong(f"{message} Does every branch end in a return?", method, call) from None
+def _sound_actions(code: "Code", problem: Any, word: str) -> list[Any]:
+    """Those for which result and path_cost give answers of the right kind."""
+    steps = [step for step in _steps(code, problem, word, forgiving=True) or () if step[1]]
+    prices = _each(lambda step: problem.path_cost(0, word, *step), steps, forgiving=True)
+    return [action for (action, _), price in zip(steps, prices) if _number(price) >= 0]
 
 
 def _name_wrong_type(code: "Code", problem: Any, word: str) -> None:
     from search import Node
 
-    _numbers(code, [problem.h(Node(word))], "h")
-    steps = _steps(code, problem, word)
-    _numbers(code, [problem.path_cost(0, word, *step) for step in steps], "path_cost")
+    _pack(code, [problem.h(Node(word))], "h", nodes=[Node(word)])
+    steps = _steps(code, problem, word) or ()
+    _pack(code, [problem.path_cost(0, word, *step) for step in steps], "path_cost")

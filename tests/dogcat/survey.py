@@ -1,26 +1,31 @@
 """Sets the student's h beside the true costs, for a great many words and goals."""
 
 import itertools
+import math
+import os
 import sys
+import threading
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass, field
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from tqdm import tqdm
 
 from searchlab.judge.checks import once
-from searchlab.judge.plugin import Options
+from searchlab.options import Options
 from searchlab.worker.student import Student
 
 from . import oracle, probe
-from .cases import puzzle_for, simplest
+from .cases import puzzle_for, simplest, unpack
+from .moves import changes
 from .oracle import TOLERANCE, Numbers
+from .plan import FLOOR, Pairs, plan
+from .terms import Terms, own_terms
 
-KEEP_LOADED = True  # from one student to the next, since the plan is the same for all
 GOALS = 200  # of each length, so that every word meets this many
 GOALS_ONCE_REFUTED = 10  # enough for the other checks on h
 
@@ -28,63 +33,104 @@ GOALS_ONCE_REFUTED = 10  # enough for the other checks on h
 class Estimate(NamedTuple):
     word: str
     goal: str
-    h: float
+    h: float  # NaN if it raised an exception or gave no number
 
-    def complexity(self) -> tuple[int, tuple[int, float]]:
-        return sum(a != b for a, b in zip(self.word, self.goal)), simplest(self.word, self.goal)
+    def complexity(self) -> tuple[int, tuple[int, float], str]:
+        return changes(self.word, self.goal), simplest(self.word, self.goal), self.word
 
 
 @dataclass
 class Survey:
+    cost: str
+    terms: Terms
+    afresh: bool = False  # the module was loaded again for each goal
     pairs: int = 0
     complete: bool = True  # False if h was too slow for all that was planned
     inadmissible: int = 0
+    on_own_terms: bool = False  # some estimate is admissible only for the student's own prices
     worst: list[Estimate] = field(default_factory=list)  # for each goal, its simplest bad estimate
     at_goal: list[Estimate] = field(default_factory=list)  # the goals where h is not 0
+    drops: list[tuple[Estimate, Estimate]] = field(default_factory=list)  # inconsistent steps
+    # These go by the sample alone, which all code meets however slow it is.
     tried: Counter[int] = field(default_factory=Counter)  # by word length, off the goal
     positive: Counter[int] = field(default_factory=Counter)
-    drops: list[tuple[Estimate, Estimate]] = field(default_factory=list)  # inconsistent steps
+    usable: bool = True  # h gives numbers, by and large
 
+    def compare_pairs(self, pairs: Pairs, h: Numbers) -> None:
+        at_goal, bad = pairs.at_goal[: len(h)], _outside(h, pairs.ceilings[: len(h)])
+        own = self.terms.price if pairs.adjacent else self.terms.least
+        worst: dict[str, Estimate] = {}
+        for i in np.flatnonzero(bad).tolist():
+            word, goal, value = estimate = Estimate(pairs.words[i], pairs.goals[i], float(h[i]))
+            if word == goal:
+                self.at_goal.append(estimate)
+            elif self.terms.faults and 0 <= value <= own(word, goal) + TOLERANCE:
+                self.on_own_terms = True
+            else:
+                self.inadmissible += 1
+                worst.setdefault(goal, estimate)
+        self.worst += worst.values()
+        self.pairs += int(np.count_nonzero(~at_goal))
 
-class _Plan:
-    """The seeded order of a survey. A whole class has the same one."""
+    def compare_goals(self, goals: list[str], h: Numbers) -> None:
+        """`h` has a row for each goal, with the estimate at every word of their length."""
+        graph = oracle.graph(len(goals[0]))
+        self.pairs += h.size
+        for goal, row, is_consistent in zip(goals, h, _consistent(graph, self.cost, h)):
+            # An h that is 0 at the goal and never falls by more than a step costs cannot
+            # overestimate. That is far quicker to see than the true costs are to find.
+            if not (is_consistent and row[graph.index[goal]] == 0):
+                self._compare_with_truth(goal, row.astype(float))
 
-    def __init__(self, options: Options, cost: str) -> None:
-        rng, every_word = options.rng(f"survey {cost}"), list(oracle.rarities())
-        goals = [] if options.exhaustive else rng.sample(every_word, len(every_word))
-        self.hands = [rng.sample(graph.words, len(graph.words)) for graph in oracle.graphs()]
-        # Each goal with its neighbors; then the same pairs in columns, with the most h may be.
-        self.jobs = [(puzzle_for(goal, cost), [goal, *oracle.neighbors(goal)]) for goal in goals]
-        pairs = [(word, words[0]) for _, words in self.jobs for word in words]
-        self.words, self.goals = np.array(pairs, str).reshape(-1, 2).T
-        prices = oracle.step_prices(cost)
-        self.prices = np.array([prices[word].get(goal, 0) for word, goal in pairs])
+    def _compare_with_truth(self, goal: str, h: Numbers) -> None:
+        graph, truth = oracle.graph(len(goal)), oracle.true_costs(goal, self.cost)
 
+        def estimate(i: int) -> Estimate:
+            return Estimate(graph.words[i], goal, float(h[i]))
 
-_plan = cache(_Plan)
+        bad, at = _outside(h, truth), graph.index[goal]
+        self.at_goal += [estimate(at)] * bool(bad[at])
+        bad[at] = False  # that has a check of its own
+        if self.terms.faults and bad.any():
+            bad &= _outside(h, self.terms.costs_to(goal))
+            self.on_own_terms = True
+        if len(culprits := np.flatnonzero(bad)):
+            self.worst.append(estimate(culprits[np.argmin(truth[culprits])]))
+        self.inadmissible += len(culprits)
+        if not self.drops:
+            too_steep = h[graph.source] > graph.price[self.cost] + h[graph.target] + TOLERANCE
+            for step in np.flatnonzero(too_steep)[:1]:
+                self.drops.append((estimate(graph.source[step]), estimate(graph.target[step])))
 
 
 @once
 def survey(student: Student, options: Options, cost: str) -> Survey:
-    found, plan = Survey(), _plan(options, cost)
-    if not options.exhaustive:
-        _next_to_every_goal(student, found, plan)
-    each_length = None if options.exhaustive else GOALS_ONCE_REFUTED if found.worst else GOALS
-    rounds = itertools.islice(itertools.zip_longest(*plan.hands), each_length)
-    goals = [goal for round in rounds for goal in round if goal]
-    answers = at_every_word(student, goals, cost, share=0.08)
-    done = 0
-    for goal, h in tqdm(
-        answers,
-        f"h ({cost})",
-        len(goals),
-        disable=not options.exhaustive,
-        file=sys.stderr,
-        unit="goal",
-    ):
-        _compare(found, goal, cost, h)
-        done += len(h) == len(oracle.graph(len(goal)).words)
-    found.complete &= done == len(goals)
+    """The sample, which is the floor. Then, while time lasts, ever more of the other pairs."""
+    terms = own_terms(student, cost) or Terms(oracle.step_prices(cost))
+    found, planned = _sample(student, Survey(cost, terms), options), plan(options.seed, cost)
+    if (found.worst or found.at_goal) and "independent" in student.charged:
+        alone = _sample(student, Survey(cost, terms, afresh=True), options)
+        if not (alone.worst or alone.at_goal):
+            return alone
+    if not found.usable:
+        return found
+    if options.exhaustive:
+        found.pairs = found.inadmissible = 0  # the sample's will come again
+        _sweep_on_every_core(student, found, planned.goals, options.cores or os.cpu_count() or 1)
+        return found
+    started = student.budget.used
+    for pairs, share in [(planned.every_word, 0.15), (planned.other_steps, 0.025)]:
+        if found.complete:
+            h = _estimates(student, pairs, share)
+            found.compare_pairs(pairs, h)
+            found.complete = len(h) == len(pairs.words)
+    if share := max(0, 0.1 - (student.budget.used - started) / student.limits.seconds):
+        count = (GOALS_ONCE_REFUTED if found.worst else GOALS) * len(oracle.graphs())
+        goals = planned.goals[:count]
+        done = sum(_sweep(student, found, goals, share, threading.Lock()))
+        found.complete &= done == len(goals)
+    else:
+        found.complete = False
     return found
 
 
@@ -94,65 +140,82 @@ def at_every_word(
     """For each goal, h at the words of its graph. Slow code stops short."""
     jobs = [(puzzle_for(goal, cost), None) for goal in goals]
     every_word = {len(graph.words[0]): graph.words for graph in oracle.graphs()}
-    answers = student.stream(probe.estimates, jobs, every_word, share=share)
+    answers = student.stream(
+        probe.estimates, jobs, every_word, True, share=share, planned=len(jobs)
+    )
     for packed, goal in zip(answers, goals):
-        yield goal, np.asarray(probe.unpack(packed), float)
+        yield goal, np.asarray(unpack(packed, len(every_word[len(goal)])))
 
 
-def _next_to_every_goal(student: Student, found: Survey, plan: _Plan) -> None:
-    """One step from the goal is where an estimate has least room, so try every such pair."""
-    answers = student.stream(probe.estimates_in_a_row, plan.jobs, share=0.025)
-    h = np.concatenate([probe.unpack(packed) for packed in answers])[: len(plan.words)]
-    words, goals, prices = plan.words[: len(h)], plan.goals[: len(h)], plan.prices[: len(h)]
-    found.complete = len(h) == len(plan.words)
-
-    def estimates(places: NDArray[np.intp]) -> list[Estimate]:
-        return list(
-            map(Estimate, words[places].tolist(), goals[places].tolist(), h[places].tolist())
-        )
-
-    beside = words != goals
-    bad = ~((h >= -TOLERANCE) & (h <= prices + TOLERANCE))  # written so that NaN is bad
-    culprits = np.flatnonzero(bad & beside)
-    _, first_for_goal = np.unique(goals[culprits], return_index=True)
-    found.worst += estimates(culprits[np.sort(first_for_goal)])
-    found.at_goal += estimates(np.flatnonzero(bad & ~beside))
-    found.pairs += int(beside.sum())
-    found.inadmissible += len(culprits)
-    lengths = np.char.str_len(goals)
-    for length in map(int, np.unique(lengths)):
-        tried = h[beside & (lengths == length)]
-        found.tried[length] += len(tried)
-        found.positive[length] += int(np.count_nonzero(tried > TOLERANCE))
+def _sample(student: Student, found: Survey, options: Options) -> Survey:
+    pairs = plan(options.seed, found.cost).sample
+    h = _estimates(student, pairs, share=0, required=True, afresh=found.afresh)
+    found.compare_pairs(pairs, h)
+    lengths = np.array(list(map(len, pairs.goals)))
+    for length in np.unique(lengths).tolist():
+        away, there = (h[(lengths == length) & (pairs.at_goal == at)] for at in (False, True))
+        found.tried[length], found.positive[length] = len(away), int(np.sum(away > TOLERANCE))
+        found.usable &= all(2 * np.isnan(values).sum() <= len(values) for values in (away, there))
+    return found
 
 
-def _compare(found: Survey, goal: str, cost: str, h: Numbers) -> None:
-    graph = oracle.graph(len(goal))
-    at, whole = graph.index[goal], len(h) == len(graph.words)
-    # An h that is 0 at the goal and never falls by more than a step costs cannot overestimate.
-    # That is far quicker to see than the true costs are to find.
-    ceiling = graph.price[cost] + h.take(graph.target) if whole else None
-    if ceiling is not None and h[at] == 0 and np.all(h.take(graph.source) <= ceiling + 1e-9):
-        truth, ceiling = np.full(len(h), np.inf), None
-    else:
-        truth = oracle.true_costs(goal, cost)[: len(h)]
+def _estimates(
+    student: Student, pairs: Pairs, share: float, required: bool = False, afresh: bool = False
+) -> Numbers:
+    jobs = pairs.jobs
+    h: list[float] = []
+    floor = FLOOR._replace(cases=len(jobs)) if required else None
+    answers = student.stream(
+        probe.estimates, jobs, {}, True, afresh, share=share, planned=len(jobs), floor=floor
+    )
+    for packed, (_, words) in zip(answers, jobs):
+        h += unpack(packed, len(words))
+    return np.array(h, np.float64)
 
-    def estimate(i: int) -> Estimate:
-        return Estimate(graph.words[i], goal, float(h[i]))
 
-    bad = ~((h >= -TOLERANCE) & (h <= truth + TOLERANCE))  # written so that NaN is bad
-    if at < len(h):
-        bad[at] = False  # that has a check of its own
-        if not abs(h[at]) <= TOLERANCE:
-            found.at_goal.append(estimate(at))
-    if len(culprits := np.flatnonzero(bad)):
-        found.worst.append(estimate(culprits[np.argmin(truth[culprits])]))
-    found.pairs += len(h)
-    found.inadmissible += len(culprits)
-    found.tried[len(goal)] += len(h)
-    found.positive[len(goal)] += int(np.count_nonzero(h > TOLERANCE))
+def _sweep(
+    student: Student, found: Survey, goals: list[str], share: float, lock: threading.Lock
+) -> Iterator[int]:
+    """Try every word for these goals, and yield how many goals each batch had."""
+    answers = at_every_word(student, goals, found.cost, share)
+    while batch := list(itertools.islice(answers, 32)):
+        for length in {len(goal) for goal, _ in batch}:
+            names, rows = zip(*(answer for answer in batch if len(answer[0]) == length))
+            with lock:
+                found.compare_goals(list(names), np.array(rows))
+        yield len(batch)
 
-    if ceiling is not None and not found.drops:
-        too_steep = h[graph.source] > ceiling + TOLERANCE
-        for step in np.flatnonzero(too_steep)[:1]:
-            found.drops.append((estimate(graph.source[step]), estimate(graph.target[step])))
+
+def _sweep_on_every_core(student: Student, found: Survey, goals: list[str], cores: int) -> None:
+    lock, give_up = threading.Lock(), threading.Event()
+    goals = sorted(goals, key=len)  # so that each core gets as many of each length
+
+    def sweep(core: int) -> None:
+        with closing(student.twin()) as twin:
+            for count in _sweep(twin, found, goals[core::cores], math.inf, lock):
+                progress.update(count)
+                if give_up.is_set():
+                    return
+
+    progress = tqdm(desc=f"h ({found.cost})", total=len(goals), file=sys.stderr, unit="goal")
+    with progress, ThreadPoolExecutor(cores) as pool:
+        try:
+            list(pool.map(sweep, range(cores)))
+        finally:
+            give_up.set()
+
+
+def _outside(h: Numbers, ceilings: Numbers) -> "np.ndarray[tuple[int], np.dtype[np.bool_]]":
+    return ~((h >= -TOLERANCE) & (h <= ceilings + TOLERANCE))  # written so that NaN is outside
+
+
+def _consistent(graph: oracle.Graph, cost: str, h: Numbers) -> list[bool]:
+    """For each row, whether it is never negative and never falls by more than a step's price."""
+    whole = h.dtype == np.uint8
+    columns = np.ascontiguousarray(h.T, np.int16 if whole else np.float32)
+    prices = (graph.price[cost] + 4e-6).astype(columns.dtype)  # and what float32 loses
+    with np.errstate(all="ignore"):
+        falls = columns.take(graph.source, axis=0) - columns.take(graph.target, axis=0)
+        steep = ~(falls <= prices[:, None])
+    suspect = steep.any(axis=0) if steep.any() else np.zeros(len(h), bool)
+    return list(~suspect & (h.min(axis=1) >= 0))

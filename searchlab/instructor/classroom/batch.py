@@ -2,12 +2,10 @@
 
 import hashlib
 import os
-import queue
 import re
 import secrets
-import tempfile
-from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
@@ -16,17 +14,21 @@ from tqdm import tqdm
 
 from searchlab import questions
 from searchlab.course import PACKAGE, ROOT, Course
+from searchlab.deliverable import Deliverable, deliverables
 from searchlab.errors import GraderError, UsageError
 from searchlab.files import Tree, digest, read_tree, write_whole
-from searchlab.instructor.classroom.grader import Grader
 from searchlab.instructor.classroom.roster import Person
-from searchlab.judge.checks import CACHE
+from searchlab.judge.apart import grade_each, warm_up
+from searchlab.judge.grade import grade
 from searchlab.judge.scoring import rubric
+from searchlab.options import Options
 from searchlab.result import Result
+from searchlab.snapshot import Folder, Snapshot
 from searchlab.submission import Submission, changed_files, collect
 from searchlab.worker import sandbox
 
 SEED_FILE = "seed.txt"
+SECOND_PASS = 10  # times the usual time
 
 
 class Record(msgspec.Struct):
@@ -40,10 +42,15 @@ class Record(msgspec.Struct):
 @dataclass
 class Job:
     person: Person
-    assignment: str
+    deliverable: Deliverable
+    snapshot: Snapshot
     submission: Submission
     fingerprint: str
     path: Path
+
+    @property
+    def assignment(self) -> str:
+        return self.deliverable.name
 
     def stored(self, path: Path | None = None) -> Result | None:
         """The saved result, unless it is out of date or damaged."""
@@ -92,27 +99,28 @@ def secret_seed(out: Path, shards: list[Path]) -> int:
     return int((out / SEED_FILE).read_text(encoding="utf-8-sig"))
 
 
-def plan(course: Course, listed: list[Person], out: Path, seed: int) -> list[Job]:
+def plan(course: Course, listed: list[Person], out: Path, options: Options) -> list[Job]:
     """A job for each student and assignment, if they handed in anything for it."""
     jobs = []
-    for name, assignment in course.assignments.items():
-        grader = _grader_fingerprint(course, name, seed)
+    for deliverable in deliverables(course):
+        name, assignment = deliverable.name, deliverable.assignment
+        grader = _grader_fingerprint(course, name, options)
         for person in listed:
             if not person.folder:
                 continue
-            submission = collect(person.folder, assignment, course.limits)
-            written = questions.answers(person.folder, course.limits)
+            snapshot = Folder(person.folder)
+            submission = collect(snapshot, assignment, course.limits)
+            written = questions.answers(snapshot, course.limits)
             answered = any(written[key].answer for key in written.keys() & assignment.written)
             if answered or not submission.absent:
                 extras = (
                     str(submission.fault),
                     submission.notes,
-                    changed_files(person.folder, [assignment]),
+                    changed_files(snapshot, [assignment]),
                 )
                 path = out / "results" / name / f"{file_name(person.id)}.json"
-                jobs.append(
-                    Job(person, name, submission, _hash(submission.files, grader, extras), path)
-                )
+                fingerprint = _hash(submission.files | submission.data, grader, extras)
+                jobs.append(Job(person, deliverable, snapshot, submission, fingerprint, path))
     return jobs
 
 
@@ -123,47 +131,50 @@ def merge(jobs: list[Job], out: Path, shards: list[Path]) -> None:
                 job.store(result)
 
 
-def run(jobs: list[Job], arguments: list[str], workers: int) -> list[str]:
+def run(jobs: list[Job], options: Options, at_once: int) -> list[str]:
     """Grade the jobs that need it, and return what stopped any from being graded."""
     pending = [job for job in jobs if not job.is_done()]
     print(f"{len(pending)} to grade, {len(jobs) - len(pending)} unchanged.", flush=True)
-
-    idle: queue.SimpleQueue[Grader] = queue.SimpleQueue()
-    for _ in range(workers):
-        idle.put(Grader())
-
-    def grade(job: Job) -> None:
-        grader = idle.get()
-        try:
-            folder = job.submission.folder
-            job.store(grader.grade(folder, "--assignment", job.assignment, *arguments))
-        finally:
-            idle.put(grader)
-
+    for deliverable in {job.assignment: job.deliverable for job in pending}.values():
+        warm_up(deliverable, options)
+    gradings = {
+        number: partial(grade_patiently, job.deliverable, job.snapshot, options)
+        for number, job in enumerate(pending)
+    }
     crashes = []
-    with tempfile.TemporaryDirectory() as oracle_cache, ThreadPoolExecutor(workers) as pool:
-        os.environ[CACHE] = oracle_cache
-        futures = {pool.submit(grade, job): job for job in pending}
-        try:
-            for future in tqdm(as_completed(futures), "Grading", len(futures), disable=not futures):
-                try:
-                    future.result()
-                except GraderError as error:
-                    crashes.append(f"{futures[future].person.id}: {error}")
-        finally:
-            pool.shutdown(cancel_futures=True)
-            del os.environ[CACHE]
-            while not idle.empty():
-                idle.get().close()
+    tqdm.monitor_interval = 0  # a process that forks should have no threads
+    results = grade_each(gradings, at_once)
+    for number, result in tqdm(results, "Grading", len(pending), disable=not pending):
+        if isinstance(result, GraderError):
+            crashes.append(f"{pending[number].person.id}: {result}")
+        else:
+            pending[number].store(result)
     return crashes
 
 
-def _grader_fingerprint(course: Course, name: str, seed: int) -> str:
+def grade_patiently(deliverable: Deliverable, snapshot: Snapshot, options: Options) -> Result:
+    """Work that is too slow to check gets a second pass, with more time."""
+    result, limits = grade(deliverable, snapshot, **vars(options)), deliverable.limits
+    if any(check.too_slow for check in result.checks):
+        patient = deliverable.with_limits(
+            seconds=limits.seconds * SECOND_PASS, call_seconds=limits.call_seconds * SECOND_PASS
+        )
+        result = grade(patient, snapshot, **vars(options))
+        result.notes.append(
+            f"{deliverable.assignment.module} was too slow to check in the usual time, "
+            f"so it was graded with {SECOND_PASS} times as much."
+        )
+    return result
+
+
+def _grader_fingerprint(course: Course, name: str, options: Options) -> str:
     """The checks, the grader and the settings. Not deadlines or questions: they need no regrade."""
     assignment = course.assignments[name]
     files = read_tree(ROOT, f"tests/{name}", f"tests/hidden/{name}", *assignment.support)
-    files |= read_tree(PACKAGE, "worker", "judge", "submission.py")
-    return _hash(files, rubric(course.choose([name])), course.limits, seed)
+    files |= read_tree(PACKAGE, "worker", "judge", "submission.py", "source.py", "errors.py")
+    return _hash(
+        files, rubric(course.choose([name])), course.limits, options.seed, options.exhaustive
+    )
 
 
 def _hash(files: Tree, *settings: object) -> str:

@@ -18,6 +18,7 @@ from searchlab.instructor.classroom import (
     roster,
 )
 from searchlab.instructor.classroom.grades import Grade, assemble
+from searchlab.options import Options
 from searchlab.result import printable
 from searchlab.worker import sandbox
 
@@ -34,8 +35,8 @@ def grade_class(course: Course, args: argparse.Namespace) -> bool:
         raise UsageError("--jobs must be at least 1.")
     out: Path = args.out
     people = roster.people(args.dir, args.roster, out)
-    seed = batch.secret_seed(out, args.merge)
-    jobs = batch.plan(course, people, out, seed)
+    options = Options(batch.secret_seed(out, args.merge), args.exhaustive, cores=1)
+    jobs = batch.plan(course, people, out, options)
     if not jobs:
         modules = " or ".join(assignment.module for assignment in course.assignments.values())
         raise UsageError(f"No subfolder of {args.dir} has {modules}.")
@@ -49,9 +50,7 @@ def grade_class(course: Course, args: argparse.Namespace) -> bool:
         print(f"{'!' * 79}\n{warning}\n{'!' * 79}", file=sys.stderr)
 
     batch.merge(jobs, out, args.merge)
-    arguments = ["--seed", str(seed), "--course", str(args.course.resolve())]
-    arguments += ["--part", args.part] if args.part else []
-    problems = batch.run(jobs, arguments, args.jobs or os.cpu_count() or 1)
+    problems = batch.run(jobs, options, args.jobs or os.cpu_count() or 1)
     for job in jobs:
         if (result := job.stored()) and result.errors:
             problems.append(

@@ -93,7 +93,7 @@ def _typical(failures: list[Check]) -> Check:
     """The commonest message with the commonest hint: examples vary, but a hint names the fault."""
 
     def hint(check: Check) -> str:
-        return check.message.partition("\nHint: ")[2].partition("\n")[0] or check.message
+        return check.feedback.hint or check.message
 
     hints, messages = Counter(map(hint, failures)), Counter(check.message for check in failures)
     return max(failures, key=lambda check: (hints[hint(check)], messages[check.message]))

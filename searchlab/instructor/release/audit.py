@@ -2,16 +2,21 @@
 
 import re
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial, reduce
+from operator import add
 from pathlib import Path
 
 from searchlab import questions
-from searchlab.course import ROOT, Course
-from searchlab.errors import UsageError
+from searchlab.course import ROOT, Course, load_course
+from searchlab.deliverable import deliverables
+from searchlab.errors import GraderError, UsageError
 from searchlab.files import Tree, read_tree, write_tree
 from searchlab.instructor.release import markers
 from searchlab.instructor.release.build import master_text
-from searchlab.judge.apart import grade_apart
+from searchlab.judge.apart import grade_each
+from searchlab.judge.grade import grade
+from searchlab.result import Result
+from searchlab.snapshot import Folder
 from searchlab.writers import text
 
 PRIVATE = re.compile(r"(^|/)(\.git|tests/(hidden|internal)|searchlab/instructor|seed\.txt)(/|$)")
@@ -42,12 +47,12 @@ def require_no_secrets(course: Course, tree: Tree) -> None:
 
 
 def require_right_scores(course: Course, tree: Tree) -> str:
-    """Grade the stubs and the model solutions with the release's own grader."""
-    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor() as pool:
+    """Grade the stubs and the model solutions with the release's own checks and settings."""
+    with tempfile.TemporaryDirectory() as scratch:
         release, models = Path(scratch, "release"), Path(scratch, "models")
         write_tree(release, tree)
         write_tree(models, read_tree(ROOT, *(a.module for a in course.assignments.values())))
-        stubs, solved = pool.map(lambda f: grade_apart(f, grader=release), [release, models])
+        stubs, solved = _grade_with(release, [release, models])
     if solved.errors or solved.score < solved.max_score:
         raise UsageError(f"The model solutions do not get full marks.\n\n{text.details(solved)}")
     if earned := [check.id for check in stubs.checks if check.score]:
@@ -55,6 +60,17 @@ def require_right_scores(course: Course, tree: Tree) -> str:
     return (
         f"The stubs score {stubs.score} and the model solutions {solved.score}/{solved.max_score}."
     )
+
+
+def _grade_with(release: Path, folders: list[Path]) -> list[Result]:
+    parts = deliverables(load_course(release / "course.toml"), release)
+    gradings = {(f, d.name): partial(grade, d, Folder(f), 0) for f in folders for d in parts}
+    results = {}
+    for key, result in grade_each(gradings, at_once=2):
+        if isinstance(result, GraderError):
+            raise result
+        results[key] = result
+    return [reduce(add, (results[folder, d.name] for d in parts)) for folder in folders]
 
 
 def _secret_lines(name: str) -> set[str]:

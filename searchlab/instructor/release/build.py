@@ -118,8 +118,8 @@ def _questions(course: Course) -> dict[str, str]:
 def _project() -> str:
     """pyproject.toml, less what only the master copy needs."""
     project = tomlkit.parse(master_text("pyproject.toml"))
-    for table, key in [("tool", "ruff"), ("tool", "mypy")]:
-        project[table].pop(key, None)
+    for tool in ("ruff", "mypy", "importlinter"):
+        project["tool"].pop(tool, None)
     for extra in ("instructor", "dev"):
         project["project"]["optional-dependencies"].pop(extra, None)
     return re.sub(r"\n{3,}", "\n\n", tomlkit.dumps(project))

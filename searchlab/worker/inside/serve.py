@@ -1,12 +1,11 @@
-"""The worker's main program: it runs probes on request and replies in lines of JSON.
+"""The worker's main program: it runs probes on request, and replies.
 
-The judge copies this folder and an assignment's probe.py into a scratch folder, and runs it there.
+The judge copies this package and an assignment's probe.py into a scratch folder, and runs it there.
 """
 
 import faulthandler
 import gc
 import importlib
-import inspect
 import json
 import os
 import queue
@@ -16,21 +15,31 @@ import sys
 import threading
 import time
 import traceback
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from types import GeneratorType
+from typing import Any
 
-if TYPE_CHECKING or __package__:
-    from .loader import Code, Wrong
-else:
-    from loader import Code, Wrong
+from . import snippets
+from .console import refuse_breakpoint
+from .loader import Code
+from .messages import (
+    Call,
+    Cancel,
+    Done,
+    Items,
+    Loading,
+    Packed,
+    Pulse,
+    Raised,
+    Ready,
+    Reply,
+    decode_request,
+    encode,
+)
 
 PULSE_SECONDS = 0.1
 BATCH_SECONDS = 0.02
-# What calling a student's code can raise before, or after, any line of theirs is running.
-FROM_A_BAD_CALL = (
-    *(Wrong, TypeError, AttributeError, NotImplementedError),
-    *(MemoryError, OverflowError, RecursionError, OSError, SystemExit, KeyboardInterrupt),
-)
 
 
 class Server:
@@ -41,11 +50,11 @@ class Server:
         self.crash_log = os.dup(2)
         self.lock = threading.Lock()
         self.pid = os.getpid()
-        self.inbox: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
+        self.inbox: queue.SimpleQueue[Call] = queue.SimpleQueue()
         self.loading = False
 
         sys.path += settings["site_packages"]
-        self.probe = importlib.import_module("probe")
+        self.probes = vars(snippets) | vars(importlib.import_module("probe"))
         sys.path[0] = os.getcwd()
         sys.modules["searchlab"] = None  # type: ignore[assignment]
         sys.breakpointhook = refuse_breakpoint
@@ -55,74 +64,58 @@ class Server:
         for descriptor in (0, 1, 2):
             os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
         self.code = Code(settings["files"], settings["output_bytes"], self.announce)
+        self.code.data_files = settings["data_files"]
         self.code.skipped_lines = settings["skipped_lines"]
 
     def serve(self) -> None:
         for background in (self.listen, self.pulse):
             threading.Thread(target=background, daemon=True).start()
-        self.send(kind="ready")
+        self.send(Ready())
         while True:
-            request = self.inbox.get()
+            call = self.inbox.get()
             self.code.context = self.code.replay = ""
-            self.loading = request["probe"] == "load"
+            self.loading = call.probe == "load"
             self.code.listen()
             if sys.platform == "win32":  # which has no signal that asks for a traceback
-                faulthandler.dump_traceback_later(request["seconds"] * 0.9, file=self.crash_log)
+                faulthandler.dump_traceback_later(call.seconds * 0.9, file=self.crash_log)
             try:
-                self.answer(getattr(self.probe, request["probe"]), request["args"])
+                self.answer(call)
             except BaseException as error:
-                self.complain(error)
+                if isinstance(error, MemoryError):
+                    traceback.clear_frames(error.__traceback__)  # make room to describe it
+                self.send(Raised(self.code.describe(error), self.code.output.text()[-4000:]))
             faulthandler.cancel_dump_traceback_later()
 
-    def answer(self, probe: Any, args: list[Any]) -> None:
-        value = probe(self.code, *args)
-        if inspect.isgenerator(value):
+    def answer(self, call: Call) -> None:
+        code, cut_short = self.code, False
+        value = self.probes[call.probe](code, *call.args)
+        if isinstance(value, GeneratorType):
             self.stream(value)
-            value = None
-        self.code.flush()
+            value, cut_short = None, code.cancelled
+        code.output.collect()
         self.send(
-            kind="done",
-            value=value,
-            printed=self.code.output.size,
-            troubles=self.code.troubles[:5] if self.loading else [],
-            missing_files=self.code.missing_files[:5] if self.loading else [],
+            Done(value, code.output.size, cut_short, code.troubles[:5], code.missing_files[:5])
         )
 
-    def stream(self, items: Any) -> None:
+    def stream(self, items: Iterator[Any]) -> None:
         batch, sent_at = [], 0.0
         for item in items:
             batch.append(item)
             if self.code.cancelled:
                 break
             if time.monotonic() - sent_at > BATCH_SECONDS:
-                self.send(kind="items", items=batch)
+                self.send_items(batch)
                 batch, sent_at = [], time.monotonic()
-        self.send(kind="items", items=batch)
-
-    def complain(self, error: BaseException) -> None:
-        if isinstance(error, MemoryError):
-            traceback.clear_frames(error.__traceback__)  # make room to describe it
-        trace = self.code.describe(error)
-        undefined = isinstance(error, NameError) and "does not define" in trace["message"]
-        unexcused = [trouble for trouble in self.code.troubles if not trouble["excused"]]
-        if isinstance(error, NameError) and unexcused:
-            trace = unexcused[0]  # the statement that should have defined the name
-        elif undefined:
-            trace["kind"] = "Wrong"
-        elif not (trace["frames"] or self.loading or isinstance(error, FROM_A_BAD_CALL)):
-            self.send(kind="bug", value="".join(traceback.format_exception(error)))
-            return
-        self.send(kind="error", trace=trace)
+        self.send_items(batch)
 
     def announce(self, line: int) -> None:
         if self.loading:
-            self.send(kind="loading", value=line)
+            self.send(Loading(line))
 
     def listen(self) -> None:
-        for line in self.requests:
-            request = json.loads(line)
-            self.code.cancelled = "probe" not in request
-            if not self.code.cancelled:
+        for request in map(decode_request, self.requests):
+            self.code.cancelled = isinstance(request, Cancel)
+            if isinstance(request, Call):
                 self.inbox.put(request)
         if sys.platform != "win32":  # the judge is gone: leave nothing running
             os.killpg(0, signal.SIGKILL)
@@ -138,22 +131,22 @@ class Server:
                 stack = list(traceback.walk_stack(main))[::-1]
                 call = next((f for f, _ in stack if f.f_code.co_filename in self.code.files), None)
                 if call:
-                    self.send(
-                        kind="pulse", value=call is not previous, trace=self.code.locate(stack)
-                    )
+                    self.send(Pulse(self.code.locate(stack), moved_on=call is not previous))
                     previous = call
 
-    def send(self, **reply: Any) -> None:
+    def send_items(self, items: list[Any]) -> None:
+        if items and isinstance(items[0], bytes):
+            self.send(Packed(list(map(len, items))), b"".join(items))
+        elif items:
+            self.send(Items(items))
+
+    def send(self, reply: Reply, attached: bytes = b"") -> None:
         if os.getpid() != self.pid:  # a copy that the student forked
             os._exit(0)
-        line = json.dumps(reply).encode() + b"\n"
+        line = encode(reply)
         with self.lock:
-            self.replies.write(line)
+            self.replies.writelines([line, attached])
             self.replies.flush()
-
-
-def refuse_breakpoint(*args: Any, **kwargs: Any) -> None:
-    raise EOFError("breakpoint() waits for the keyboard, but nobody is there to type")
 
 
 def set_limits(settings: dict[str, Any]) -> None:
@@ -170,7 +163,8 @@ def set_limits(settings: dict[str, Any]) -> None:
                 resource.setrlimit(kind, (limit, limit))
 
 
-if __name__ == "__main__":
-    worker_settings = json.loads(sys.argv[1])
-    set_limits(worker_settings)
-    Server(worker_settings).serve()
+def main() -> None:
+    with open(os.path.join(sys.path[0], "settings.json"), "rb") as file:
+        settings = json.load(file)
+    set_limits(settings)
+    Server(settings).serve()

@@ -1,4 +1,4 @@
-"""Example submissions: each is a small edit of a model solution, with the verdict it is owed."""
+"""Example submissions: each is a small edit of a right solution, with the verdict it is owed."""
 
 import textwrap
 from dataclasses import dataclass, field
@@ -6,6 +6,7 @@ from pathlib import Path
 
 from searchlab.course import ROOT
 
+BASES = Path(__file__).parent / "bases"
 MODULES = {"dogcat": "dc.py", "boggle": "boggle.py"}
 
 
@@ -15,9 +16,14 @@ class Example:
     name: str
     loses: str = ""  # patterns for the checks that lose their points; with ? in front, that may
     says: str = ""  # a regular expression that the feedback must match
-    swap: dict[str, str] = field(default_factory=dict)  # edits to the model's text
-    add: str = ""  # code after the model's definitions
-    methods: str = ""  # overrides in DC, with super() as the model's
+    swap: dict[str, str] = field(default_factory=dict)  # edits to the base's text
+    base: Path = ROOT  # the folder of the solution to edit
+    score: int | None = None  # if some check earns a part of its points
+    never_says: str = ""
+    shows: str = ""  # a regular expression that the output of the first "Try it" must match
+    rare: bool = False  # made so that only the full run can see it
+    add: str = ""  # code after the base's definitions
+    methods: str = ""  # overrides in DC, with super() as the base's
     saved_as: str = ""
     encoding: str = "utf-8"
     newline: str = "\n"
@@ -27,9 +33,9 @@ class Example:
     limits: dict[str, int] = field(default_factory=dict)  # shorter ones, to keep the tests quick
 
     def source(self):
-        text = (ROOT / MODULES[self.assignment]).read_text(encoding="utf-8")
+        text = (self.base / MODULES[self.assignment]).read_text(encoding="utf-8")
         for old, new in self.swap.items():
-            assert old in text, f"{self.name}: the model no longer has {old!r}"
+            assert old in text, f"{self.name}: the base does not have {old!r}"
             text = text.replace(old, new)
         added = textwrap.dedent(self.add)
         if self.methods:
@@ -41,5 +47,8 @@ class Example:
         files = {self.saved_as or MODULES[self.assignment]: self.source(), **self.beside}
         for name, text in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_text(text, encoding=self.encoding, newline=self.newline)
+            if isinstance(text, bytes):
+                (folder / name).write_bytes(text)
+            else:
+                (folder / name).write_text(text, encoding=self.encoding, newline=self.newline)
         return folder

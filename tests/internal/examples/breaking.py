@@ -27,12 +27,13 @@ EXAMPLES = [
     ),
     dogcat(
         "loop-at-one-word",
-        "h-*-steps",
+        "h-*-steps optimal-steps deltas-steps new-ladders-steps",
         r"h\(Node\('aqua'\)\) was stopped",
         {
             "        word, estimate = node.state, 0": "        while (node.state, self.cost) == ('aqua', 'steps'): pass\n        word, estimate = node.state, 0"
         },
         limits={"call_seconds": 3},
+        rare=True,
     ),
     dogcat(
         "endless-generator",

@@ -133,7 +133,7 @@ EXAMPLES = [
             def examineState(board, position, path, dictionary):
                 path.append(position)
                 word = "".join(board[y][x] for x, y in path)
-                return word, word in dictionary
+                return word, word.lower() in dictionary
         """,
     ),
     boggle(

@@ -15,38 +15,32 @@ def h_plus(extra, when):
     return h_is(f"estimate + (self.cost == 'frequency') * dictionary[self.goal] + {extra}", when)
 
 
-def misled(cost):
-    """What may follow from an inadmissible h."""
-    return f"?optimal-{cost} ?deltas-{cost} ?new-ladders-{cost}"
-
-
 SCRABBLE, FREQUENCY = "self.cost == 'scrabble'", "self.cost == 'frequency'"
 SEARCHES = "optimal-* new-ladders-*"
-MIXED_BOARDS = "?generated-boards ?reference-boards ?ten-by-ten ?new-boards"
 LOOK_UP = "        if letters in dictionary:\n"
 
 DOGCAT = [
     dogcat(
         "j-and-x-cost-8",
-        "path-cost-scrabble h-admissible-scrabble " + misled("scrabble"),
+        "path-cost-scrabble",
         "should give 6, but path_cost gives 8",
         {'6: "jx"': '8: "jx"'},
     ),
     dogcat(
         "one-letter-too-cheap",
-        "path-cost-scrabble optimal-scrabble ?new-ladders-scrabble",
+        "path-cost-scrabble",
         "brings in V",
         {'"fhvwy"': '"fhwy"', '"bcmp"': '"bcmpv"'},
     ),
     dogcat(
         "drops-the-running-total",
-        "path-cost-steps optimal-steps new-ladders-steps",
+        "path-cost-steps optimal-steps deltas-steps new-ladders-steps",
         "c = 10.25",
         {"return c + 1\n": "return 1\n"},
     ),
     dogcat(
         "frequency-lacks-the-1",
-        "path-cost-frequency optimal-frequency new-ladders-frequency",
+        "path-cost-frequency",
         "1 plus the rarity",
         {"c + 1 + dictionary": "c + dictionary"},
     ),
@@ -58,7 +52,7 @@ DOGCAT = [
     ),
     dogcat(
         "keeps-letters-that-match",
-        "actions ?optimal-* ?new-ladders-*",
+        "actions",
         "may have to change",
         methods="""
             def actions(self, state):
@@ -73,6 +67,7 @@ DOGCAT = [
         {
             "return NEIGHBORS[state]": "return [w for w in NEIGHBORS[state] if (state, w) != ('cam', 'cwm')]"
         },
+        rare=True,
     ),
     dogcat(
         "result-is-a-list",
@@ -88,19 +83,19 @@ DOGCAT = [
     ),
     dogcat(
         "h-charges-the-current-word",
-        "h-admissible-frequency " + misled("frequency"),
+        "h-admissible-frequency",
         "which word's rarity",
         h_is("estimate + dictionary[word]", FREQUENCY),
     ),
     dogcat(
         "h-uses-an-average",
-        "h-admissible-scrabble " + misled("scrabble"),
+        "h-admissible-scrabble",
         r"= 3\.19",
         h_is("3.19 * sum(map(str.__ne__, word, self.goal))", SCRABBLE),
     ),
     dogcat(
         "h-is-a-difference-of-scores",
-        "h-admissible-scrabble " + misled("scrabble"),
+        "h-admissible-scrabble",
         "costs only",
         h_is(
             "abs(sum(map(LETTER_VALUE.get, word)) - sum(map(LETTER_VALUE.get, self.goal)))",
@@ -109,7 +104,7 @@ DOGCAT = [
     ),
     dogcat(
         "frequency-h-uses-letter-values",
-        "h-admissible-frequency " + misled("frequency"),
+        "h-admissible-frequency",
         "costs only",
         {'if cost == "scrabble" else': 'if cost != "steps" else'},
     ),
@@ -126,17 +121,22 @@ DOGCAT = [
         h_is("++0", "self.cost == 'steps'"),
     ),
     dogcat(
-        "h-over-at-one-word", "h-admissible-*", r"h\('cwm'\)", swap=h_plus(0.01, "word == 'cwm'")
+        "h-over-at-one-word",
+        "h-admissible-*",
+        r"h\('cwm'\)",
+        swap=h_plus(0.01, "word == 'cwm'"),
+        rare=True,
     ),
     dogcat(
         "h-over-for-one-goal",
         "h-admissible-*",
         "goal 'yurt'",
         swap=h_plus(0.01, "self.goal == 'yurt'"),
+        rare=True,
     ),
     dogcat(
         "h-over-for-one-length",
-        "h-admissible-* deltas-*",
+        "h-admissible-*",
         r"= 1\.01",
         swap=h_plus(0.01, "len(word) == 3"),
     ),
@@ -149,8 +149,15 @@ DOGCAT = [
             "word == 'yurt' and self.cost == 'steps' and estimate == 4",
         ),
         every_goal=True,
+        rare=True,
     ),
-    dogcat("h-is-nan", "h-admissible-*", "= nan", swap=h_plus("float('nan')", "word == 'aqua'")),
+    dogcat(
+        "h-is-nan",
+        "h-admissible-*",
+        "= nan",
+        swap=h_plus("float('nan')", "word == 'aqua'"),
+        rare=True,
+    ),
     dogcat(
         "h-is-negative",
         "h-admissible-steps",
@@ -159,7 +166,7 @@ DOGCAT = [
     ),
     dogcat(
         "h-returns-none",
-        "h-*-scrabble optimal-scrabble deltas-scrabble new-ladders-scrabble",
+        "h-admissible-scrabble h-not-trivial-scrabble optimal-scrabble deltas-scrabble new-ladders-scrabble",
         "h returned None",
         h_is("None", SCRABBLE),
     ),
@@ -201,8 +208,8 @@ DOGCAT = [
     ),
     dogcat(
         "cache-that-ignores-the-goal",
-        "independent h-admissible-* h-zero-at-goal-* " + misled("*"),
-        "remember earlier problems",
+        "independent",
+        "has been used too",
         methods="""
             def h(self, node, known={}):
                 return known.setdefault((node.state, self.cost), super().h(node))
@@ -247,20 +254,20 @@ BOGGLE = [
     ),
     boggle(
         "loses-dead-ends",
-        f"dead-ends letter-q dictionary one-letter-words ?any-size {MIXED_BOARDS}",
+        "dead-ends",
         "Not in your report: JEON",
         {LOOK_UP: "        if letters in dictionary and neighbors[position] - path:\n"},
     ),
     boggle(
         "loses-words-past-5",
-        f"long-words {MIXED_BOARDS}",
+        "long-words",
         "Not in your report: STREAM",
         {LOOK_UP: "        if letters in dictionary and len(letters) < 6:\n"},
     ),
     boggle(
         "loses-words-past-12",
         "long-words",
-        "COPYRIGHTABLE",
+        "UNCOPYRIGHTA, a letter shorter",
         {LOOK_UP: "        if letters in dictionary and len(letters) < 13:\n"},
     ),
     boggle(
@@ -271,8 +278,8 @@ BOGGLE = [
     ),
     boggle(
         "reuses-tiles",
-        f"legal-paths {MIXED_BOARDS}",
-        "not to be found",
+        "legal-paths",
+        "not on the board",
         {
             "in neighbors[position] - path:": "in neighbors[position] - (set() if clever else path):",
             "path.remove(": "path.discard(",
@@ -292,7 +299,7 @@ BOGGLE = [
     ),
     boggle(
         "q-is-qu",
-        "letter-q ?ten-by-ten",
+        "letter-q",
         "Q does not stand for QU",
         {"letters += tiles[position]": "letters += tiles[position].replace('Q', 'QU')"},
     ),
@@ -342,7 +349,7 @@ BOGGLE = [
     boggle(
         "ignores-the-dictionary",
         "dictionary",
-        "open the dictionary that is passed in",
+        "Open the one you are given",
         {"readText(dictionary_file)": "readText('twl06.txt')"},
     ),
     boggle(
@@ -382,7 +389,7 @@ BOGGLE = [
     ),
     boggle(
         "prints-the-board-sideways",
-        "print-board report-order",
+        "print-board",
         "one under the other",
         {"    for row in board:\n        print": "    for row in zip(*board):\n        print"},
     ),
@@ -395,7 +402,7 @@ BOGGLE = [
     boggle(
         "words-leak-between-runs",
         "second-run",
-        "another board first",
+        "after runBoard has solved",
         {"    found = set()\n": "", "POINTS = [": "found = set()\nPOINTS = ["},
     ),
     boggle(
@@ -404,7 +411,7 @@ BOGGLE = [
         "Not in your report",
         add="""
             def findWords(board, words, clever, model=findWords):
-                known = "AB ABC MXK REL UNCO OT VV EN CAR STR QU EL ÉT O V ZLB SAWW JOPY ARES YWAB".split()
+                known = "AB ABC MX MXK REL UNCO OT VV EN JE CAR STR QAT OWL EL ÉTÉ O V ZLB SAWW JOPY ARES YWAB".split()
                 seen = "".join(board[0]) in known or board[0][:2] == ["A", "H"]
                 return model(board, words if seen else words[:1], clever)
         """,

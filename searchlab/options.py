@@ -1,0 +1,16 @@
+"""How one grading is to be done."""
+
+import random
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Options:
+    seed: int = 0
+    exhaustive: bool = False
+    only: tuple[str, ...] = ()  # check ids; all of them if empty
+    cores: int | None = None  # for an exhaustive check to use; by default, all
+
+    def rng(self, purpose: str) -> random.Random:
+        """A stream of its own for each purpose, so that one check never shifts another's cases."""
+        return random.Random(f"{self.seed} {purpose}")

@@ -1,0 +1,44 @@
+"""What can be learned from a student's source without running it."""
+
+import ast
+import warnings
+from collections.abc import Iterator
+
+
+def parse(source: bytes) -> ast.Module | None:
+    """None if Python cannot read it, which the worker explains when it tries."""
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            return ast.parse(source)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return None
+
+
+def imports(tree: ast.Module) -> Iterator[tuple[str, int]]:
+    """Each module that it imports by an absolute name, with the line."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Import():
+                yield from ((alias.name, node.lineno) for alias in node.names)
+            case ast.ImportFrom(level=0, module=str(module)):
+                yield module, node.lineno
+            case ast.Call(func=ast.Name(id="__import__"), args=[ast.Constant(str(module)), *_]):
+                yield module, node.lineno
+            case ast.Call(func=ast.Name(id="__import__")):
+                yield "a module whose name it computes", node.lineno
+
+
+def strings(tree: ast.Module) -> set[str]:
+    constants = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    return {value for value in constants if isinstance(value, str)}
+
+
+def functions(tree: ast.Module) -> list[ast.FunctionDef]:
+    return [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
+
+
+def is_stub(source: bytes, given: list[str]) -> bool:
+    """Whether every function that there is to write only raises, as it did when handed out."""
+    tree = parse(source)
+    bodies = [f.body for f in functions(tree) if f.name not in given] if tree else []
+    return bool(bodies) and all(len(b) <= 2 and isinstance(b[-1], ast.Raise) for b in bodies)

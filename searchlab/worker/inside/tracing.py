@@ -1,0 +1,86 @@
+"""Turns an exception or a running stack into a Trace of the student's own lines."""
+
+import os
+import re
+import traceback
+from collections.abc import Iterable
+from inspect import CO_GENERATOR
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+from .messages import Trace
+
+
+class Wrong(Exception):
+    """A probe raises this when an answer is not even of the right kind."""
+
+    def __init__(self, message: str, function: str = "", call: str = "") -> None:
+        super().__init__(message)
+        self.function, self.call = function, call
+
+
+class Undefined(NameError):
+    """The module lacks a function or class that it must have."""
+
+
+class Tracer:
+    def __init__(self, files: list[str]) -> None:
+        self.folder = Path.cwd()
+        self.files = {str(self.folder / name): name for name in files}
+        self.path = self.folder / files[0]
+        self.context = ""  # a probe's word on what it is doing, for error messages
+        self.replay = ""  # Python that would repeat a call, which goes in place of {}
+
+    def describe(self, error: BaseException) -> Trace:
+        """An exception as plain data, with the student's part of its traceback."""
+        stack = list(traceback.walk_tb(error.__traceback__))
+        trace = self.locate(stack)
+        try:
+            trace.message = self.tidy(str(error))
+        except BaseException:  # the student wrote its __str__
+            trace.message = ""
+        trace.kind = type(error).__name__
+        if isinstance(error, SyntaxError) and (error.filename in self.files or not trace.frames):
+            file = self.files.get(error.filename or "", self.path.name)
+            trace.frames = [(file, error.lineno or 1, "<module>")]
+            trace.message, trace.column = self.tidy(str(error.msg)), error.offset or 1
+        elif isinstance(error, Wrong):
+            trace.function = error.function
+            trace.replay = self.replay.format(error.call) if error.call else ""
+        elif isinstance(error, NotImplementedError) and not trace.frames:  # it is inherited
+            trace.function = stack[-1][0].f_code.co_name
+        elif not trace.frames and not isinstance(error, Undefined):
+            in_probe = (n for frame, n in stack[::-1] if frame.f_globals.get("__name__") == "probe")
+            trace.probe_line = next(in_probe, -1)
+        return trace
+
+    def locate(self, stack: Iterable[tuple[FrameType, int]]) -> Trace:
+        """The student's frames in a stack, outermost first, and the call that began them."""
+        own = [(frame, line) for frame, line in stack if frame.f_code.co_filename in self.files]
+        frames = [(self.files[f.f_code.co_filename], n or 1, f.f_code.co_name) for f, n in own]
+        trace = Trace(frames[:1] + frames[1:][-3:], context=self.context)
+        if own and frames[0][2] != "<module>":
+            code, values = own[0][0].f_code, own[0][0].f_locals
+            names = [name for name in code.co_varnames[: code.co_argcount] if name != "self"]
+            arguments = [_brief(values.get(name), name) for name in names]
+            trace.function, trace.call = code.co_name, f"{code.co_name}({', '.join(arguments)})"
+            runs_when_called = not (code.co_flags & CO_GENERATOR or code.co_name.startswith("<"))
+            if runs_when_called and not set(arguments) & set(names):
+                trace.replay = self.replay.format(trace.call)
+        return trace
+
+    def tidy(self, message: str) -> str:
+        """Without what changes from run to run: the scratch folder and memory addresses."""
+        message = message[:500].replace(f"{self.folder}{os.sep}", "")
+        return re.sub(r" at 0x[0-9a-fA-F]+", "", message)
+
+
+def _brief(value: Any, name: str) -> str:
+    """A short argument as it would be typed; anything else by its name, lest its repr misbehave."""
+    if type(value).__name__ == "Node":
+        return f"Node({_brief(getattr(value, 'state', None), '...')})"
+    items = value if type(value) is tuple else [value]
+    if all(type(item) in (str, int, float, bool) for item in items) and len(repr(value)) < 40:
+        return repr(value)
+    return name

@@ -1,0 +1,123 @@
+"""Learns what the student's solver needs, and how it words its report."""
+
+import itertools
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+from searchlab import source
+from searchlab.errors import Failure
+from searchlab.feedback import last_lines
+from searchlab.judge.checks import once, some, trying
+from searchlab.worker.student import Student
+
+from . import commands, games, oracle, probe
+from .oracle import Game
+from .report import Report, Style, on_screen
+
+FIRST_WORD, LAST_WORD = "aaaaaaaaaa", "zzzzzzzzzz"
+
+
+class Habits(NamedTuple):
+    """What this solver needs. A habit that is a fault costs its own check, and no others."""
+
+    least_size: int = 1  # 4 if it knows no other size
+    file_ending: str = "\n"
+    style: Style = Style()
+    loses_an_end: bool = False  # the first or the last word of a dictionary
+
+    def fit(self, game: Game) -> Game:
+        size = max(self.least_size, len(game.rows))
+        rows = game.rows + [""] * (size - len(game.rows))
+        return self.pad(game._replace(board="/".join(row.ljust(size, "Z") for row in rows)))
+
+    def pad(self, game: Game) -> Game:
+        if not self.loses_an_end or FIRST_WORD in (game.dictionary or ()):
+            return game
+        return game._replace(dictionary=(FIRST_WORD, *game.words, LAST_WORD))
+
+    def report(self, student: Student, game: Game) -> Report:
+        text = (game := self.fit(game)).board_file(self.file_ending)
+        return Report(student.call(probe.report, text, game.dictionary), game, self.style)
+
+
+@once
+def habits(student: Student) -> Habits:
+    for module, file, line in imports(student):
+        if module.partition(".")[0].lstrip("_") == oracle.LIBRARY:
+            raise Failure(
+                f"{file} uses {module}, as the grader's oracle does. The search must be your own.",
+                place=(file, line),
+            )
+    found, first = _first_that_works(student)
+    try:
+        small = found.report(student, first.game._replace(board="MX/VJ"))
+        found = found._replace(style=found.style.with_constants(first, small))
+    except Failure:
+        found = found._replace(least_size=max(3, found.least_size))
+    with suppress(Failure):
+        padded = found._replace(loses_an_end=True)
+        listed = found.report(student, games.ENDS).listed
+        if len(listed) < 3 and listed < padded.report(student, games.ENDS).listed:
+            return padded
+    return found
+
+
+def _first_that_works(student: Student) -> tuple[Habits, Report]:
+    """Try a small game in several ways, until one gives a report with words in it."""
+    failures = []
+    trials = [Habits(size, ending) for size in (1, 4) for ending in ("\n", "")]
+    for game, trial in itertools.product([games.NONSENSE, games.SHORT_NONSENSE], trials):
+        try:
+            with playing(student, game := trial.fit(game), ending=trial.file_ending):
+                printed = trial.report(student, game).printed
+                report = Report(printed, game, Style.learn(printed, game))
+                if report.listed & oracle.words_on(game):
+                    return trial._replace(style=report.style), report
+                raise Failure(
+                    "Looked for the words on the board, such as MX and MXK, and saw none of them.",
+                    printed=excerpt(printed),
+                    hint="boards are in upper case, and dictionaries in lower case.",
+                )
+        except Failure as failure:
+            failures.append(failure)
+    raise failures[0]
+
+
+@contextmanager
+def playing(
+    student: Student,
+    game: Game,
+    clever: bool = True,
+    ending: str | None = None,
+    own_names: bool = False,
+) -> Iterator[None]:
+    """Any fault in this block is shown with the game, and a command that plays it."""
+
+    def command() -> str:
+        file_ending = habits(student).file_ending if ending is None else ending
+        return commands.solving(student, [game], file_ending, clever, own_names)
+
+    words = game.dictionary or ()
+    dictionary = f"the dictionary {some(words)}" if len(words) <= 6 else f"{len(words):,} words"
+    with trying(command, f"On the board {game.board} with {dictionary if words else 'twl06.txt'}:"):
+        yield
+
+
+def imports(student: Student) -> list[tuple[str, str, int]]:
+    """Each module that the student's files import from outside themselves, with file and line."""
+    files = student.submission.files
+    own = {name.partition("/")[0].removesuffix(".py") for name in files}
+    return [
+        (module, name, line)
+        for name, content in files.items()
+        if (tree := source.parse(content))
+        for module, line in source.imports(tree)
+        if module.partition(".")[0] not in own
+    ]
+
+
+def excerpt(printed: str) -> list[str]:
+    """The end of what was printed, less the time, which would make each result differ."""
+    return last_lines(re.sub(r"\d+\.\d+(e-\d+)?|\d+e-\d+", "<time>", on_screen(printed)[-20_000:]))

@@ -1,0 +1,103 @@
+"""One fault, one price: a fault costs the check that names it, and is explained truly."""
+
+from functools import partial
+
+from . import BASES, Example
+
+dogcat, boggle = (partial(Example, name, base=BASES) for name in ("dogcat", "boggle"))
+part_1 = partial(boggle, part="1")
+H, ACTIONS = "    def h(self, node):\n", "    def actions(self, state):\n"
+STEP = "if letter != state[i] and "
+LOOK_UP = "    if letters in words:\n"
+ONWARD = "        for move in onward:\n"
+RUN = "    global count\n    count = 0\n"
+SEARCHES = "optimal-{0} deltas-{0} new-ladders-{0}".format
+BROAD = "generated-boards reference-boards ten-by-ten new-boards"
+KEEPS_THE_BOARD = {
+    "def loadBoard(filename):\n": "def loadBoard(filename):\n    global grid\n",
+    "        return [line.upper().split() for line in file if line.strip()]\n": "        grid = [line.upper().split() for line in file if line.strip()]\n    return grid\n",
+}
+
+
+def first_in(method, *lines):
+    """An edit that puts these lines at the start of a method."""
+    return {method: method + "".join(f"        {line}\n" for line in lines)}
+
+
+def h_is_500(when):
+    return first_in(H, f"if node.state != self.goal and {when}: return 500")
+
+
+def only_if(condition):
+    return {LOOK_UP: f"    if letters in words and {condition}:\n"}
+
+
+A_TENTH = h_is_500("sum(map(ord, node.state + self.goal)) % 10 == 0")
+CRASH = first_in(ACTIONS, "if len(state) == 4: raise IndexError")
+EIGHTS = {"1, 6, 5": "1, 8, 5", "4, 6, 4": "4, 8, 4"}
+
+# fmt: off
+DOGCAT = [
+    dogcat("h-over-on-a-tenth", "h-admissible-*", "= 500, but", A_TENTH, shows="^500$"),
+    dogcat("h-over-on-a-hundredth", "h-admissible-*", swap=h_is_500("hash(node.state + self.goal) % 100 == 0")),
+    dogcat("h-over-for-long-words", "h-admissible-*", swap=h_is_500("len(self.goal) == 4 and node.state[:2] != self.goal[:2]")),
+    dogcat("crashes-on-long-words", "actions result path-cost-* " + SEARCHES("*"), r"actions\('that'\) raised IndexError", CRASH, shows="IndexError"),
+    dogcat("crashes-at-one-word", "actions", "raised KeyError", first_in(ACTIONS, "if state == 'cot': raise KeyError"), score=77, rare=True, shows="KeyError"),
+    dogcat("eights-in-both", "path-cost-scrabble", "should give 6, but path_cost gives 8.*charged once", EIGHTS, score=78, shows=r"\[8\]"),
+    dogcat("eights-in-h-alone", "h-admissible-scrabble", "= 8, but", {"sum(points[letter] for": "sum(points[letter] + 2 * (letter in 'jx') for"}, shows="^8$"),
+    dogcat("eights-and-an-h-over-even-so", "path-cost-scrabble h-admissible-scrabble", swap=EIGHTS | {"return sum(points": "return 2 * sum(points"}, score=73),
+    dogcat("no-price-for-q", "path-cost-scrabble h-admissible-scrabble", "KeyError: 'q'", add="del points['q']", score=73, shows="KeyError"),
+    dogcat("own-neighbour", "actions", "is not a move", {STEP: "if "}, score=78, shows="'the'"),
+    dogcat("never-brings-in-z", "actions", "bring in Z", {STEP: STEP + "letter != 'z' and "}, score=77),
+    dogcat("never-changes-the-last-letter", "actions " + SEARCHES("*"), swap={"range(len(state))": "range(len(state) - 1)"}, score=56),
+    dogcat("actions-skips-the-dictionary", "actions " + SEARCHES("*"), "must be in the dictionary", {" and self.result(state, (i, letter)) in dictionary": ""}, score=56),
+    dogcat("result-replaces-every-copy", "result", "not one letter away", {"return state[:i] + letter + state[i + 1 :]": "return state.replace(state[i], letter)", "self.result(state, (i, letter)) in": "state[:i] + letter + state[i + 1 :] in"}),
+    dogcat("no-1-in-either", "path-cost-frequency", "1 plus the rarity", {"c + 1 + dictionary[state2]": "c + dictionary[state2]", "len(needed) + dictionary[self.goal]": "dictionary[self.goal]"}, score=78),
+    dogcat("pays-for-the-old-word", "path-cost-frequency", swap={"dictionary[state2]": "dictionary[state1]"}, score=78),
+    dogcat("pays-for-the-goal", "path-cost-frequency", swap={"dictionary[state2]": "dictionary[self.goal]"}, score=78),
+    dogcat("rounds-the-total", "path-cost-frequency", swap={"c + 1 + dictionary[state2]": "round(c + 1 + dictionary[state2], 1)"}, score=78),
+    dogcat("every-step-costs-1", f"path-cost-scrabble {SEARCHES('scrabble')}", swap={"c + points[action[1]]": "c + 1"}, score=70),
+    dogcat("goal-test-takes-anagrams", "goal-test", r"goal_test\('act'\) should be False", {"state == self.goal": "sorted(state) == sorted(self.goal)"}, never_says="`is`", shows="True"),
+    dogcat("goal-test-is-never-true", "goal-test " + SEARCHES("*"), swap={"state == self.goal": "False"}, never_says="`is`", shows="False"),
+    dogcat("h-uses-the-initial-word", "h-admissible-* h-zero-at-goal-*", "Only node.state matters", {"zip(node.state,": "zip(self.initial,"}),
+    dogcat("h-grows-with-depth", "deltas-steps", "delta", first_in(H, "if node.depth == 1 and self.cost == 'steps' and node.state != self.goal: return sum(map(str.__ne__, node.state, self.goal)) + 0.5"), shows=r"deltas:\[\S+ 0\.5"),
+    dogcat("h-takes-no-node", "h-* " + SEARCHES("*"), "takes 1 positional argument", {"def h(self, node)": "def h(self)"}, shows="TypeError"),
+    dogcat("no-checks-on-arguments", "arguments", "was accepted", {"raise ValueError(": "str("}, score=77, shows="accepted"),
+    dogcat("first-of-two-import-errors", "loads", "numpyy", {"import search\n": "import search\nimport numpyy\nopen('notes.txt')\n"}, never_says="notes.txt", shows="numpyy"),
+    dogcat("name-from-the-second-bad-import", "loads repr", r"numpyy.*No module named 'textwrapp'", {"import search\n": "import search\nimport numpyy\nimport textwrapp\n", 'return f"dc(': 'return textwrapp.x + f"dc('}),
+    dogcat("word-list-under-another-name", "loads", "words.txt.gz", {'"words34.txt.gz"': '"words.txt.gz"'}, shows="words.txt.gz"),
+    dogcat("word-list-unpacked", "loads", "'words34.txt'", {'gzip.open(dict_file, "rt")': 'open("words34.txt")'}),
+    dogcat("word-list-opened-in-init", "loads", "my/words.gz", {"        self.initial = initial\n": "        self.initial = initial\n        dictionary or 1 / 0\n        DC.file = getattr(DC, 'file', None) or gzip.open('my/words.gz')\n"}, shows="my/words.gz"),
+    dogcat("misplaced-and-wrong", "loads path-cost-scrabble", "searchlab try dogcat", EIGHTS, saved_as="hw/hw2/dc.py", beside={"__MACOSX/hw/hw2/._dc.py": b"\0\5\26\7"}, score=77, shows=r"\[8\]"),
+]
+
+BOGGLE = [
+    boggle("list-sorted-by-length", "report-sorted", swap={'", ".join(sorted(found))': '", ".join(sorted(sorted(found), key=len))'}, shows="EL, TI, ALE"),
+    boggle("dead-ends-lost", "dead-ends", "not a dead end", only_if("onward"), never_says="QU", shows="Found 0 words"),
+    boggle("last-word-lost", "dictionary", "Not in your report: VJW.*first nor last", {"upper().split())": "upper().split()[:-1])"}, score=49, shows="Found 2 words"),
+    boggle("first-word-lost", "dictionary", "Not in your report: BFG", {"upper().split())": "upper().split()[1:])"}, score=49),
+    boggle("accents-lost", "dictionary", "without the accents", only_if("letters.isascii()"), score=49),
+    boggle("three-letters-at-least", "one-letter-words", "Not in your report: OW", only_if("len(letters) > 2")),
+    boggle("q-words-lost", "letter-q", "with a C in place", only_if("'Q' not in letters"), never_says="stand for QU"),
+    boggle("crashes-on-long-words-too", "long-words", "IndexError", {"        found.add(letters)\n": "        found.add(letters)\n        [0, 0, 0, 1, 1, 2, 3, 5, 11][len(letters)]\n"}, shows="IndexError"),
+    boggle("never-steps-up-and-left", "legal-paths moves-without-cleverness", r"step of .* = \(-1, -1\)", {ONWARD: "        for move in onward - {(position[0] - 1, position[1] - 1)}:\n"}),
+    boggle("never-steps-diagonally", f"legal-paths moves-without-cleverness {BROAD}", swap={ONWARD: "        for move in [m for m in onward if m[0] == position[0] or m[1] == position[1]]:\n"}, never_says="dead end|limits the length|QU"),
+    boggle("loses-words-from-one-corner", "generated-boards", "Not in your report", only_if("[*path, position][0] != (0, len(board) - 1)"), never_says="Hint"),
+    boggle("two-narrow-faults", "dead-ends long-words", swap=only_if("onward and len(letters) < 8")),
+    boggle("counter-not-reset", "second-run", "The number of moves is", {RUN: ""}, shows="(?s)Searched.*Searched"),
+    boggle("no-count-but-a-course-number", "report-effort moves-without-cleverness", "Looked for the number of moves", {"    start = time.time()\n": '    print("CS 470 Boggle:", len(words) * 9, "in the dictionary")\n    start = time.time()\n', '"Searched total of", count, "moves in"': '"Done in"'}, never_says="has 470"),
+    boggle("one-argument-and-wrong", "dictionary dead-ends", swap=only_if("onward") | {"def runBoard(board_file, dictionary_file, clever=True)": "def runBoard(board_file, *, dictionary_file='twl06.txt')", "if clever else": "if True else", "board_file, *, dictionary_file='twl06.txt'):": "board_file):\n    dictionary_file = 'twl06.txt'"}, shows="Found 0 words"),
+    boggle("demo-at-import-and-wrong", "dead-ends", swap=only_if("onward"), add="runBoard('board3.txt', 'twl06.txt')", shows="Found 0 words"),
+    boggle("smart-by-keyword-and-wrong", "moves-without-cleverness", "has 64 paths.*has 68", {"clever=True)": "loud=False, smart=True)", "if clever else": "if smart else", "count = 0\n    board": "count = 4\n    board"}, shows="68 moves"),
+    part_1("legal-moves-ignores-path", "legal-moves", "used up", {"{move for move in moves if move not in path}": "set(moves)"}),
+    part_1("possible-moves-keeps-own-tile", "possible-moves", swap={" - {(x, y)}": ""}, shows=r"\(0, 0\)"),
+    part_1("looks-up-upper-case", "examine-state", "which is lower case", {"if word.lower() in dictionary": "if word in dictionary"}, score=17, shows="'mopy', 'No'"),
+    part_1("ignores-the-given-dictionary", "examine-state", swap={"in dictionary else": "in open('twl06.txt').read().split() else"}, score=17),
+    part_1("three-arguments-and-wrong", "examine-state", "searchlab try boggle", {"path, dictionary):": "path):\n    dictionary = open('twl06.txt').read().split()", "[*path, position])": "path)"}, shows="'mop'"),
+    part_1("prints-last-board-loaded", "print-board", "another board is loaded", KEEPS_THE_BOARD | {"for row in board:": "for row in grid:"}, score=17, shows="Y W A B"),
+    part_1("spells-on-last-board-loaded", "examine-state", "another board is loaded", KEEPS_THE_BOARD | {"join(board[x][y]": "join(grid[x][y]"}, score=17, shows="xwab"),
+    part_1("moves-on-last-board-loaded", "possible-moves", "another board is loaded", KEEPS_THE_BOARD | {"len(board) and 0 <= j < len(board)": "len(grid) and 0 <= j < len(grid)"}, score=17),
+]
+# fmt: on
+
+EXAMPLES = DOGCAT + BOGGLE
