@@ -40,6 +40,7 @@ def grade(
     options = Options(seed, exhaustive, only, cores)
     student = Student(deliverable.course, deliverable.name, submission, options, deliverable.root)
     with closing(student):
+        student.launch()
         _run_checks(judge := Judge(student), deliverable)
     return score(student, snapshot, judge.outcomes, judge.errors)
 

@@ -25,7 +25,7 @@ class Budget:
     def allowance(self, share: float) -> float:
         """That share of the time limit in seconds, or less if time is running short."""
         spare = self.limits.seconds * (STUDENTS_SHARE - RESERVE) - self.used
-        return min(share * self.limits.seconds, max(spare / 2, 0.01), self.longest_allowance)
+        return min(share * self.limits.seconds, max(0.75 * spare, 0.01), self.longest_allowance)
 
     def patience(self, function: str | None = None) -> float:
         """How long one call may take. After a hang it is less, and least in the same function."""

@@ -49,14 +49,19 @@ class Session:
             data_files=list(submission.data),
             skipped_lines=list(skipped_lines),
         )
-        if not isinstance(self.worker.receive(START_SECONDS), Ready):
-            log = self.worker.last_words()
-            self.worker.stop()
-            raise GraderError(f"The worker did not start.\n{log}")
-        self.meter = Meter(self.worker, self.limits)
+        self._meter: Meter | None = None
         self.busy = False  # a request is unanswered, so the worker is of no more use
         self.loading_line = 0
         self.where = Trace()  # the last that is known of the student's code
+
+    @property
+    def meter(self) -> Meter:
+        """The worker starts up in the background, and is first waited for here."""
+        if not self._meter:
+            if not isinstance(self.worker.receive(START_SECONDS), Ready):
+                raise GraderError(f"The worker did not start.\n{self.worker.last_words()}")
+            self._meter = Meter(self.worker, self.limits)
+        return self._meter
 
     def converse(
         self, probe: str, args: Sequence[Any], enough: Enough | None = None
@@ -66,8 +71,8 @@ class Session:
         Until `enough`, a stream may make any number of calls, each with a time limit afresh.
         """
         self.budget.resume()
-        self.worker.send(Call(probe, list(args), self.budget.patience()))
         self.meter.resume()
+        self.worker.send(Call(probe, list(args), self.budget.patience()))
         self.busy, self.where, self.loading_line = True, Trace(), 0
         spent, since, moved_at = 0.0, 0.0, -math.inf
         try:
@@ -99,7 +104,7 @@ class Session:
 
     def close(self) -> bool:
         """End the worker, and say whether the student's code had left a process running."""
-        left_some = len(self.worker.family()) > self.meter.own_processes
+        left_some = bool(self._meter and len(self.worker.family()) > self._meter.own_processes)
         self.worker.stop()
         return left_some
 

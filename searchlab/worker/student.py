@@ -9,7 +9,7 @@ import msgspec
 
 from searchlab.course import ROOT, Course
 from searchlab.deliverable import Deliverable
-from searchlab.errors import Failure, Fault, Stopped, TooSlow
+from searchlab.errors import Failure, Fault, GraderError, Stopped, TooSlow
 from searchlab.feedback import last_lines
 from searchlab.options import Options
 from searchlab.submission import Submission
@@ -47,6 +47,7 @@ class Student:
         self.allowed_for: set[str] = set()  # those whose faults the current check has let pass
         self.memo: dict[Any, Any] = {}  # for checks.once
         self._session: Session | None = None
+        self._spare: Session | None = None  # started, but with nothing loaded yet
         self._troubles: list[Trace] = []
         self._missing_files: list[Trace] = []
         self._unloadable: Fault | None = None if submission.files else submission.fault
@@ -158,21 +159,30 @@ class Student:
             self.notes.append(text)
 
     def close(self) -> None:
-        session, self._session = self._session, None
+        session, self._session, self._spare = self._session or self._spare, None, None
         if session and session.close():
             self.note(f"{self.assignment.module} left a process running, which was ended.")
+
+    def launch(self) -> None:
+        """Have a worker start up in the background, ready for the first call."""
+        if not (self._session or self._spare or self._unloadable):
+            skipped = list(self._fatal_lines)
+            self._spare = Session(self.deliverable, self.submission, self.budget, skipped)
 
     def _start(self) -> None:
         while not self._session:
             if self._unloadable:
                 raise self._unloadable
             self.budget.resume()
-            skipped = list(self._fatal_lines)
-            session = self._session = Session(
-                self.deliverable, self.submission, self.budget, skipped
-            )
+            self.launch()
+            session = self._session = self._spare
+            assert session
+            self._spare, skipped = None, list(self._fatal_lines)
             try:
                 list(self._converse("load", ()))
+            except GraderError:
+                self.close()
+                raise
             except Fault as fault:
                 self.close()
                 line = session.loading_line

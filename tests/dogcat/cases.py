@@ -4,7 +4,6 @@ import itertools
 import random
 from array import array
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cache
 from typing import TypeVar
 
@@ -107,10 +106,13 @@ def jobs_for_every_word(rng: random.Random, cost: str) -> list[tuple[Puzzle, lis
 
 def unpack(packed: bytes | str, count: int) -> "array[float]":
     """The numbers in a probe's answer, which must be as many as were asked for."""
-    with suppress(ValueError):
-        if len(numbers := probe.unpack(packed)) == count:
-            return numbers
-    raise interfered()
+    try:
+        numbers = probe.unpack(packed)
+    except ValueError:
+        raise interfered() from None
+    if len(numbers) != count:
+        raise interfered()
+    return numbers
 
 
 def simplest(*words: str) -> tuple[int, float]:

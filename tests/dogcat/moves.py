@@ -65,9 +65,9 @@ def moves(student: Student, options: Options) -> Moves:
         answers = student.stream(
             probe.successors, jobs, True, share=share, planned=len(asked), floor=floor
         )
-        rows = [Row(*question, got) for (_, got), question in zip(list(answers), asked)]
-        found.words = found.words or len(rows)
-        for row in rows:
+        for (_, got), question in zip(answers, asked):
+            row = Row(*question, got)
+            found.words += cost == oracle.COSTS[0]
             true, length = oracle.step_prices(cost)[row.word].keys(), len(row.word)
             found.true[length] += len(true)
             if row.leads_to is None or true != set(row.leads_to):

@@ -101,15 +101,10 @@ def best_ladder(start: str, goal: str, cost: str) -> list[str]:
 
 
 def reversed_matrix(length: int, prices: Prices) -> Any:
-    """The steps between the words of one length, turned round, in the form that costs_to takes."""
-    from scipy.sparse import csr_array  # slow to import
-
+    """The steps between the words of one length, in the form that costs_to takes."""
     index = graph(length).index
-    rows = [prices[word] for word in index]
-    targets = np.array([index[word] for row in rows for word in row], np.int32)
-    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
-    values = np.array([price for row in rows for price in row.values()], float)
-    return csr_array((values, targets, starts), shape=(len(rows), len(rows))).T.tocsr()
+    steps = [(index[a], index[b], price) for a in index for b, price in prices[a].items()]
+    return _matrix(len(index), *np.array(steps).reshape(-1, 3).T)
 
 
 def costs_to(goal: str, matrix: Any) -> Numbers:
@@ -137,4 +132,11 @@ def _steps(letters: NDArray[np.uint8]) -> NDArray[np.intp]:
 
 @cache
 def _true_matrix(length: int, cost: str) -> Any:
-    return reversed_matrix(length, step_prices(cost))
+    g = graph(length)
+    return _matrix(len(g.words), g.source, g.target, g.price[cost])
+
+
+def _matrix(size: int, source: NDArray[Any], target: NDArray[Any], price: Numbers) -> Any:
+    from scipy.sparse import csr_array  # slow to import
+
+    return csr_array((price, np.array([target, source], np.int32)), shape=(size, size))

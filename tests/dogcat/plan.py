@@ -1,8 +1,9 @@
 """Where h is to be tried, in what order. It depends on the seed alone, so a class shares one."""
 
+import operator
 import random
 import string
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from searchlab.worker.pace import Floor
 
 from . import oracle
 from .cases import by_turns, puzzle_for
+from .probe import Puzzle
 
 # Few goals, because a right h may do a lot of work once for each.
 SAMPLE_GOALS, JOBS_FOR_EACH = 8, 5  # goals of each length
@@ -18,35 +20,50 @@ FLOOR = Floor(2 * SAMPLE_GOALS * JOBS_FOR_EACH, share=0.1, unit="calls of h", ea
 
 
 class Pairs:
-    """Jobs for probe.estimates; then the same pairs in columns, with the most that h may be."""
+    """Goals, each with some words; then the same pairs in columns."""
 
-    def __init__(self, cost: str, asked: list[tuple[str, list[str]]], adjacent: bool) -> None:
-        self.adjacent = adjacent
-        self.jobs = [(puzzle_for(goal, cost), words) for goal, words in asked]
+    def __init__(self, asked: list[tuple[str, list[str]]], adjacent: bool) -> None:
+        self.asked, self.adjacent = asked, adjacent
         self.words = [word for _, words in asked for word in words]
         self.goals = [goal for goal, words in asked for _ in words]
-        pairs, prices = list(zip(self.words, self.goals)), oracle.step_prices(cost)
-        self.at_goal = np.array([word == goal for word, goal in pairs], bool)
-        if adjacent:
-            self.ceilings = np.array([prices[word].get(goal, 0) for word, goal in pairs])
-        else:
-            self.ceilings = np.array([oracle.true_cost(*pair, cost) for pair in pairs])
+        self.at_goal = np.array(list(map(operator.eq, self.words, self.goals)), bool)
+        self.jobs, self.ceilings = cache(self._jobs), cache(self._ceilings)
+
+    def _jobs(self, cost: str) -> list[tuple[Puzzle, list[str]]]:
+        return [(puzzle_for(goal, cost), words) for goal, words in self.asked]
+
+    def _ceilings(self, cost: str) -> oracle.Numbers:
+        """The most that h may be."""
+        pairs, prices = zip(self.words, self.goals), oracle.step_prices(cost)
+        if self.adjacent:
+            return np.array([prices[word].get(goal, 0) for word, goal in pairs])
+        return np.array([oracle.true_cost(word, goal, cost) for word, goal in pairs])
 
 
 class Plan:
-    def __init__(self, seed: int, cost: str) -> None:
-        rng = Options(seed).rng(f"survey {cost}")
+    def __init__(self, seed: int) -> None:
+        rng = Options(seed).rng("survey")
         hands = [rng.sample(graph.words, len(graph.words)) for graph in oracle.graphs()]
         self.goals = by_turns(*hands)
-        self.sample = Pairs(cost, _sample(rng, hands), adjacent=False)
-        # One step from the goal is where an estimate has least room, so try every such pair.
-        first = _each_word_as_both(rng.sample(self.goals, len(self.goals)))
+        self.sample = Pairs(_sample(rng, hands), adjacent=False)
+
+    @cached_property
+    def neighbors(self) -> Pairs:
+        """One step from the goal is where an estimate has least room, so try every such pair."""
+        return Pairs(
+            [(goal, [goal, *oracle.neighbors(goal)]) for goal in self.goals], adjacent=True
+        )
+
+    @cached_property
+    def neighbors_in_two_goes(self) -> tuple[Pairs, Pairs]:
+        """The same for slow code: enough of them to have each word on both sides, then the rest."""
+        first = _each_word_as_both(self.goals)
         rest = [
             (goal, [goal, *(word for word in oracle.neighbors(goal) if word not in first[goal])])
             for goal in first
         ]
-        self.every_word = Pairs(cost, [item for item in first.items() if item[1]], adjacent=True)
-        self.other_steps = Pairs(cost, rest, adjacent=True)
+        some = [(goal, words) for goal, words in first.items() if words]
+        return Pairs(some, adjacent=True), Pairs(rest, adjacent=True)
 
 
 plan = cache(Plan)
@@ -59,7 +76,10 @@ def _sample(rng: random.Random, hands: list[list[str]]) -> list[tuple[str, list[
         [word for word in hand if len(oracle.neighbors(word)) > 1] or hand[:] for hand in hands
     ]
     for pool in filter(None, pools * SAMPLE_GOALS):
-        pool.remove(goal := max(pool, key=lambda word: min(2, len(unseen.intersection(word)))))
+        novel = (
+            word for least in (2, 1) for word in pool if len(unseen.intersection(word)) >= least
+        )
+        pool.remove(goal := next(novel, pool[0]) if unseen else pool[0])
         unseen -= set(goal)
         words, steps = np.array(oracle.graph(len(goal)).words), oracle.true_costs(goal, "steps")
         rings = [words[steps == distance].tolist() for distance in np.unique(steps)]

@@ -97,8 +97,11 @@ def step_costs(
         problem = _make(code, puzzle)
         for word in words:
             steps = [step for step in _steps(code, problem, word, forgiving) or () if step[1]]
-            calls = [(c, word, *step) for step, c in zip(steps, itertools.cycle(totals))]
-            costs = _each(lambda call, p=problem: p.path_cost(*call), calls, forgiving)
+            calls = [(c, word, a, to) for (a, to), c in zip(steps, itertools.cycle(totals))]
+            try:
+                costs = list(itertools.starmap(problem.path_cost, calls))
+            except Exception:
+                costs = [_attempt(forgiving, problem.path_cost, *call) for call in calls]
             packed = _pack(code, costs, "path_cost", forgiving)
             yield word, [successor for _, successor in steps], binascii.b2a_base64(packed).decode()
 
@@ -124,14 +127,20 @@ def estimates(
     for puzzle, alike in itertools.groupby(jobs, key=lambda job: job[0]):
         if afresh:
             load(code)
-        h = _heuristic(code, puzzle, forgiving)
+        # __init__ may do h's work for its goal, so a failure there counts as one of h's.
+        problem = _attempt(forgiving, _make, code, puzzle)
+        h: Any = None if problem is None else problem.h
         for _, words in alike:
             nodes = list(map(Node, words)) if words else nodes_for_every_word(str(len(puzzle[1])))
             values: list[Any] = []
             for first in range(0, len(nodes), CHUNK):
                 if first and code.cancelled:
                     return
-                values += _each(h, nodes[first : first + CHUNK], forgiving)
+                chunk = nodes[first : first + CHUNK]
+                try:
+                    values += [h(node) for node in chunk]
+                except Exception:
+                    values += [_attempt(forgiving, h, node) for node in chunk]
             yield _pack(code, values, "h", forgiving, nodes)
 
 
@@ -246,19 +255,17 @@ def _number(value: Any) -> float:
         return math.nan
 
 
-def _each(function: Callable[..., Any], arguments: list[Any], forgiving: bool) -> list[Any]:
+def _attempt(forgiving: bool, function: Callable[..., Any], *arguments: Any) -> Any:
     try:
-        return [function(argument) for argument in arguments]
+        return function(*arguments)
     except Exception as error:
         if not forgiving or isinstance(error, MemoryError):
             raise
-    if len(arguments) == 1:
-        return [None]
-    return [_each(function, [argument], forgiving)[0] for argument in arguments]
+        return None
 
 
 def _or_zero(h: Callable[[Any], Any]) -> Callable[[Any], float]:
-    return lambda node: max(0, _number(*_each(h, [node], forgiving=True)))
+    return lambda node: max(0, _number(_attempt(True, h, node)))
 
 
 def _stand_in(name: str) -> str | None:
@@ -284,12 +291,6 @@ def _make(code: "Code", arguments: Any) -> Any:
     return problem
 
 
-def _heuristic(code: "Code", puzzle: Puzzle, forgiving: bool) -> Any:
-    """__init__ may do h's work for its goal, so a failure there counts as one of h's."""
-    (problem,) = _each(lambda arguments: _make(code, arguments), [puzzle], forgiving)
-    return (lambda node: None) if problem is None else problem.h
-
-
 def _actions(code: "Code", problem: Any, word: str) -> list[Any]:
     offered = problem.actions(word)
     if not hasattr(offered, "__iter__"):
@@ -308,10 +309,12 @@ def _steps(
     code: "Code", problem: Any, word: str, forgiving: bool = False
 ) -> list[tuple[Any, Any]] | None:
     """Each action at this word, with its result."""
-    (actions,) = _each(lambda state: _actions(code, problem, state), [word], forgiving)
-    if actions is None:
+    if (actions := _attempt(forgiving, _actions, code, problem, word)) is None:
         return None
-    results = _each(lambda action: problem.result(word, action), actions, forgiving)
+    try:
+        results = [problem.result(word, action) for action in actions]
+    except Exception:
+        results = [_attempt(forgiving, problem.result, word, action) for action in actions]
     for i, successor in enumerate(results):
         if not isinstance(successor, str) or len(successor) != len(word):
             results[i], call = None, f"result({word!r}, {reprlib.repr(actions[i])})"
@@ -325,7 +328,7 @@ def _steps(
 def _sound_actions(code: "Code", problem: Any, word: str) -> list[Any]:
     """Those for which result and path_cost give answers of the right kind."""
     steps = [step for step in _steps(code, problem, word, forgiving=True) or () if step[1]]
-    prices = _each(lambda step: problem.path_cost(0, word, *step), steps, forgiving=True)
+    prices = [_attempt(True, problem.path_cost, 0, word, *step) for step in steps]
     return [action for (action, _), price in zip(steps, prices) if _number(price) >= 0]
 
 

@@ -5,12 +5,14 @@ import math
 import os
 import sys
 import threading
+import time
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from tqdm import tqdm
@@ -24,9 +26,11 @@ from .cases import puzzle_for, simplest, unpack
 from .moves import changes
 from .oracle import TOLERANCE, Numbers
 from .plan import FLOOR, Pairs, plan
+from .probe import Puzzle
 from .terms import Terms, own_terms
 
 GOALS = 200  # of each length, so that every word meets this many
+SLOW_SECONDS = 50e-6  # for a call of h, above which there may not be time for all the neighbors
 GOALS_ONCE_REFUTED = 10  # enough for the other checks on h
 
 
@@ -54,10 +58,11 @@ class Survey:
     # These go by the sample alone, which all code meets however slow it is.
     tried: Counter[int] = field(default_factory=Counter)  # by word length, off the goal
     positive: Counter[int] = field(default_factory=Counter)
+    is_slow: bool = False
     usable: bool = True  # h gives numbers, by and large
 
     def compare_pairs(self, pairs: Pairs, h: Numbers) -> None:
-        at_goal, bad = pairs.at_goal[: len(h)], _outside(h, pairs.ceilings[: len(h)])
+        at_goal, bad = pairs.at_goal[: len(h)], _outside(h, pairs.ceilings(self.cost)[: len(h)])
         own = self.terms.price if pairs.adjacent else self.terms.least
         worst: dict[str, Estimate] = {}
         for i in np.flatnonzero(bad).tolist():
@@ -107,7 +112,8 @@ class Survey:
 def survey(student: Student, options: Options, cost: str) -> Survey:
     """The sample, which is the floor. Then, while time lasts, ever more of the other pairs."""
     terms = own_terms(student, cost) or Terms(oracle.step_prices(cost))
-    found, planned = _sample(student, Survey(cost, terms), options), plan(options.seed, cost)
+    planned = plan(options.seed)
+    found = _sample(student, Survey(cost, terms), options)
     if (found.worst or found.at_goal) and "independent" in student.charged:
         alone = _sample(student, Survey(cost, terms, afresh=True), options)
         if not (alone.worst or alone.at_goal):
@@ -119,18 +125,22 @@ def survey(student: Student, options: Options, cost: str) -> Survey:
         _sweep_on_every_core(student, found, planned.goals, options.cores or os.cpu_count() or 1)
         return found
     started = student.budget.used
-    for pairs, share in [(planned.every_word, 0.15), (planned.other_steps, 0.025)]:
-        if found.complete:
-            h = _estimates(student, pairs, share)
-            found.compare_pairs(pairs, h)
-            found.complete = len(h) == len(pairs.words)
-    if share := max(0, 0.1 - (student.budget.used - started) / student.limits.seconds):
-        count = (GOALS_ONCE_REFUTED if found.worst else GOALS) * len(oracle.graphs())
-        goals = planned.goals[:count]
-        done = sum(_sweep(student, found, goals, share, threading.Lock()))
-        found.complete &= done == len(goals)
-    else:
-        found.complete = False
+
+    def left_of(share: float) -> float:
+        return max(0, share - (student.budget.used - started) / student.limits.seconds)
+
+    stages = planned.neighbors_in_two_goes if found.is_slow else [planned.neighbors]
+    for pairs, share in zip(stages, (0.15, 0.05)):
+        h = (
+            _estimates(student, pairs.jobs(cost), left_of(share))
+            if left_of(share)
+            else np.array([])
+        )
+        found.compare_pairs(pairs, h)
+        found.complete &= len(h) == len(pairs.words)
+    goals = planned.goals[: (GOALS_ONCE_REFUTED if found.worst else GOALS) * len(oracle.graphs())]
+    done = sum(_sweep(student, found, goals, left_of(0.1), threading.Lock())) if left_of(0.1) else 0
+    found.complete &= done == len(goals)
     return found
 
 
@@ -148,8 +158,10 @@ def at_every_word(
 
 
 def _sample(student: Student, found: Survey, options: Options) -> Survey:
-    pairs = plan(options.seed, found.cost).sample
-    h = _estimates(student, pairs, share=0, required=True, afresh=found.afresh)
+    pairs = plan(options.seed).sample
+    started = time.monotonic()
+    h = _estimates(student, pairs.jobs(found.cost), share=0, required=True, afresh=found.afresh)
+    found.is_slow = time.monotonic() - started > SLOW_SECONDS * len(h)
     found.compare_pairs(pairs, h)
     lengths = np.array(list(map(len, pairs.goals)))
     for length in np.unique(lengths).tolist():
@@ -160,9 +172,12 @@ def _sample(student: Student, found: Survey, options: Options) -> Survey:
 
 
 def _estimates(
-    student: Student, pairs: Pairs, share: float, required: bool = False, afresh: bool = False
+    student: Student,
+    jobs: list[tuple[Puzzle, list[str]]],
+    share: float,
+    required: bool = False,
+    afresh: bool = False,
 ) -> Numbers:
-    jobs = pairs.jobs
     h: list[float] = []
     floor = FLOOR._replace(cases=len(jobs)) if required else None
     answers = student.stream(
@@ -211,11 +226,25 @@ def _outside(h: Numbers, ceilings: Numbers) -> "np.ndarray[tuple[int], np.dtype[
 
 def _consistent(graph: oracle.Graph, cost: str, h: Numbers) -> list[bool]:
     """For each row, whether it is never negative and never falls by more than a step's price."""
-    whole = h.dtype == np.uint8
-    columns = np.ascontiguousarray(h.T, np.int16 if whole else np.float32)
-    prices = (graph.price[cost] + 4e-6).astype(columns.dtype)  # and what float32 loses
-    with np.errstate(all="ignore"):
-        falls = columns.take(graph.source, axis=0) - columns.take(graph.target, axis=0)
-        steep = ~(falls <= prices[:, None])
-    suspect = steep.any(axis=0) if steep.any() else np.zeros(len(h), bool)
-    return list(~suspect & (h.min(axis=1) >= 0))
+    columns = np.ascontiguousarray(h.T, np.int16 if h.dtype == np.uint8 else np.float32)
+    consistent = h.min(axis=1) >= 0
+    for one, other, forth, back in _blocks(graph, cost, columns.dtype):
+        with np.errstate(all="ignore"):
+            falls = columns.take(one, axis=0) - columns.take(other, axis=0)
+        if not (gentle := (falls <= forth) & (falls >= back)).all():
+            consistent &= gentle.all(axis=0)
+            if not consistent.any():
+                break
+    return list(consistent)
+
+
+@cache
+def _blocks(graph: oracle.Graph, cost: str, kind: "np.dtype[Any]") -> list[tuple[Any, ...]]:
+    """Each pair of neighbors once, with its two prices, in blocks that fit a processor's cache."""
+    price = (graph.price[cost] + 4e-6).astype(kind)[:, None]  # and what float32 loses
+    reverse = np.lexsort((graph.source, graph.target))  # the steps are in order of their source
+    steps = np.flatnonzero(graph.source < graph.target)
+    return [
+        (graph.source[block], graph.target[block], price[block], -price[reverse[block]])
+        for block in np.array_split(steps, len(steps) // 1500 + 1)
+    ]

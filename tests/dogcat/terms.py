@@ -5,7 +5,7 @@ A marker who finds J valued at 8 takes a few marks for it, and then reads on as 
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -22,7 +22,7 @@ from .oracle import TOLERANCE, Numbers, Prices
 from .probe import Puzzle
 
 FLOOR = Floor(256, share=0.125, unit="words, with every step from each")
-RUNNING_TOTAL = 10.25
+TOTALS: list[float] = [0, 10.25]  # the costs so far, which take turns
 USABLE = 0.75  # the share of the true steps that a graph must have for A* to be run on it
 
 
@@ -45,6 +45,13 @@ class Terms:
         return float(self.costs_to(goal)[oracle.graph(len(goal)).index[start]])
 
 
+class Row(NamedTuple):
+    puzzle: Puzzle
+    word: str
+    results: list[str]
+    costs: Sequence[float]
+
+
 class Call(NamedTuple):
     """One of path_cost. What it gave is NaN if it raised an exception."""
 
@@ -61,38 +68,38 @@ class PriceList:
     def __init__(self, student: Student, cost: str) -> None:
         self.student, self.cost, self.true = student, cost, oracle.step_prices(cost)
         self.jobs = jobs_for_every_word(student.options.rng(f"prices {cost}"), cost)
-        self.rows = self._ask(self.jobs, [0, RUNNING_TOTAL])
-        self.tried, self.wrong = 0, []
-        for call in self._calls(self.rows, [0, RUNNING_TOTAL]):
-            puzzle, c, word, to, gave = call
-            if to in self.true[word]:  # if not, that is for the check on actions
-                self.tried += 1
-                if not abs(gave - c - self.true[word][to]) <= TOLERANCE:
-                    self.wrong.append(Call(puzzle, c, word, to, gave))
+        self.rows: list[Row] = []
+        self.tried = 0
+        self.wrong: list[Call] = []
+        for row in self._ask(self.jobs, TOTALS):
+            self.rows.append(row)
+            true = self.true[row.word]
+            for to, c, gave in zip(row.results, itertools.cycle(TOTALS), row.costs):
+                if to in true:  # if not, that is for the check on actions
+                    self.tried += 1
+                    if not abs(gave - c - true[to]) <= TOLERANCE:
+                        self.wrong.append(Call(row.puzzle, c, row.word, to, gave))
 
     @cached_property
     def own(self) -> Prices:
         """Each price from a total of 0. Other goals are used, to show if the goal matters."""
         jobs = [(puzzle_for(words[-1], self.cost), words) for _, words in self.jobs]
-        rows = self._ask(jobs, [0])
-        return {word: dict(zip(results, costs)) for _, word, results, costs in rows}
+        return {row.word: dict(zip(row.results, row.costs)) for row in self._ask(jobs, [0])}
 
     @cached_property
-    def surprises(self) -> list[Call]:
-        """The calls that did not give their total plus the student's own price."""
-        return [
-            Call(*call)
-            for call in self._calls(self.rows, [0, RUNNING_TOTAL])
-            for _, c, word, to, gave in [call]
-            if abs(gave - c - self.own.get(word, {}).get(to, math.nan)) > TOLERANCE
-        ]
+    def surprises(self) -> list[float]:
+        """By how much each call missed its total plus the student's own price, where it did."""
+        misses = (
+            abs(gave - c - self.own.get(row.word, {}).get(to, math.nan))
+            for row in self.rows
+            for to, c, gave in zip(row.results, itertools.cycle(TOTALS), row.costs)
+        )
+        return [miss for miss in misses if miss > TOLERANCE]
 
     @property
     def drops_the_total(self) -> bool:
-        far_off = sum(
-            abs(s.gave - s.c - self.own[s.word][s.to]) > s.c / 2 > 0 for s in self.surprises
-        )
-        return far_off > self.tried / 4
+        """Half of the calls had a total above 0, so this asks whether most of those lost it."""
+        return sum(miss > 0.9 * max(TOTALS) for miss in self.surprises) > self.tried / 4
 
     @property
     def ignores_the_cost(self) -> bool:
@@ -102,23 +109,13 @@ class PriceList:
         )
         return len(own) == 1 < len(true)
 
-    def _ask(self, jobs: list[tuple[Puzzle, list[str]]], totals: list[float]) -> list[Any]:
+    def _ask(self, jobs: list[tuple[Puzzle, list[str]]], totals: list[float]) -> Iterator[Row]:
         asked = [(puzzle, word) for puzzle, words in jobs for word in words]
         answers = self.student.stream(
             probe.step_costs, jobs, totals, True, share=0.025, planned=len(asked), floor=FLOOR
         )
-        return [
-            (puzzle, word, results, unpack(packed, len(results)))
-            for (_, results, packed), (puzzle, word) in zip(list(answers), asked)
-        ]
-
-    @staticmethod
-    def _calls(
-        rows: list[Any], totals: list[float]
-    ) -> Iterator[tuple[Puzzle, float, str, str, float]]:
-        for puzzle, word, results, costs in rows:
-            for to, c, gave in zip(results, itertools.cycle(totals), costs):
-                yield puzzle, c, word, to, gave
+        for (_, results, packed), (puzzle, word) in zip(answers, asked):
+            yield Row(puzzle, word, results, unpack(packed, len(results)))
 
 
 price_list = once(PriceList)

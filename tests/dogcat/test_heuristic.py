@@ -64,7 +64,7 @@ def test_h_not_trivial(student, options, cost):
     found = survey(student, options, cost)
     for length, tried in sorted(found.tried.items()):
         if found.positive[length] < LEAST_SHARE_POSITIVE * tried:
-            sample = plan(options.seed, cost).sample
+            sample = plan(options.seed).sample
             goal = next(goal for goal in sample.goals if len(goal) == length)
             words = [w for w, g in zip(sample.words, sample.goals) if g == goal != w][:5]
             plus_plus = b"++" in student.submission.files[student.assignment.module]

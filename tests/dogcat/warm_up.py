@@ -8,7 +8,10 @@ from .plan import plan
 
 
 def warm_up(options: Options) -> None:
+    planned = plan(options.seed)
     for cost in oracle.COSTS:
-        plan(options.seed, cost)
+        for pairs in (planned.sample, planned.neighbors):
+            pairs.jobs(cost)
+            pairs.ceilings(cost)
         for puzzle in known_puzzles(cost):
             oracle.true_cost(*puzzle)

@@ -92,7 +92,8 @@ Reply = Ready | Loading | Pulse | Items | Packed | Done | Raised
 
 
 def encode(message: Request | Reply) -> bytes:
-    return json.dumps([type(message).__name__, vars(message)], default=_fields).encode() + b"\n"
+    tagged = [type(message).__name__, vars(message)]
+    return json.dumps(tagged, default=_fields, check_circular=False).encode() + b"\n"
 
 
 def decode_request(line: bytes) -> Request:
