@@ -13,6 +13,8 @@ from typing import NamedTuple
 
 import psutil
 
+FIRST_RELEASE = "a9bdab2"
+
 
 class Run(NamedTuple):
     seconds: float
@@ -24,6 +26,14 @@ def python(*arguments: object, repeats: int = 1, cwd: Path | None = None) -> Run
     """The median run."""
     command = [sys.executable, *map(str, arguments)]
     return sorted(_run(command, cwd) for _ in range(repeats))[repeats // 2]
+
+
+def first_release(scratch: Path) -> Path:
+    """A checkout of it, in which `python -m searchlab` is that release."""
+    copy, root = scratch / FIRST_RELEASE, Path(__file__).resolve().parent.parent
+    subprocess.run(["git", "clone", "--quiet", "--no-checkout", root, copy], check=True)
+    subprocess.run(["git", "checkout", "--quiet", FIRST_RELEASE], cwd=copy, check=True)
+    return copy
 
 
 def machine() -> str:

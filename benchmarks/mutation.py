@@ -6,18 +6,23 @@ pip install cosmic-ray && python benchmarks/mutation.py [dogcat|boggle]
 import ast
 import os
 import re
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from cosmic_ray.mutating import mutate_code
 from cosmic_ray.plugins import get_operator, operator_names
 
 from searchlab.course import ROOT, load_course
-from searchlab.judge.checks import CACHE
+from searchlab.deliverable import Deliverable, deliverables
+from searchlab.errors import GraderError
+from searchlab.judge.apart import grade_each, warm_up
+from searchlab.judge.grade import grade
+from searchlab.options import Options
+from searchlab.result import Result
+from searchlab.snapshot import Folder
 
 
 def mutants(source: str) -> Iterator[tuple[str, str]]:
@@ -42,41 +47,27 @@ def mutants(source: str) -> Iterator[tuple[str, str]]:
                 yield mutant, f"line {number + 1}: {mutant.splitlines()[number].strip()}"
 
 
-def survivors(assignment: str, module: str, scratch: Path) -> None:
-    def exit_status(mutant: str) -> int:
-        with tempfile.TemporaryDirectory() as folder:
-            Path(folder, module).write_text(mutant, encoding="utf-8")
-            command = [
-                sys.executable,
-                "-m",
-                "searchlab",
-                "grade",
-                folder,
-                "--assignment",
-                assignment,
-            ]
-            command += ["--course", str(scratch / "course.toml")]
-            env = os.environ | {CACHE: str(scratch / "oracle")}
-            return subprocess.run(command, env=env, capture_output=True).returncode
+def grade_mutant(deliverable: Deliverable, mutant: str) -> Result:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, deliverable.assignment.module).write_text(mutant, encoding="utf-8")
+        return grade(deliverable, Folder(Path(folder)), 0)
 
+
+def survivors(deliverable: Deliverable) -> None:
+    module, caught = deliverable.assignment.module, 0
     sources, changes = zip(*mutants((ROOT / module).read_text(encoding="utf-8")))
-    caught = 0
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for change, status in zip(changes, pool.map(exit_status, sources)):
-            caught += status == 1
-            if status != 1:
-                print("full marks" if status == 0 else "GRADER ERROR", module, change, flush=True)
+    warm_up(deliverable, Options())
+    gradings = {n: partial(grade_mutant, deliverable, text) for n, text in enumerate(sources)}
+    for number, result in grade_each(gradings, os.cpu_count() or 1):
+        if isinstance(result, GraderError) or result.errors:
+            print("GRADER ERROR", module, changes[number], flush=True)
+        elif result.score == result.max_score:
+            print("full marks", module, changes[number], flush=True)
+        else:
+            caught += 1
     print(f"{module}: caught {caught} of {len(sources)} mutants")
 
 
-def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        settings = (ROOT / "course.toml").read_text(encoding="utf-8")
-        settings = re.sub(r"call_seconds = \d+", "call_seconds = 4", settings)  # many mutants hang
-        Path(folder, "course.toml").write_text(settings, encoding="utf-8")
-        for name, assignment in load_course().choose(sys.argv[1:]).assignments.items():
-            survivors(name, assignment.module, Path(folder))
-
-
 if __name__ == "__main__":
-    main()
+    for chosen in deliverables(load_course().choose(sys.argv[1:])):
+        survivors(chosen.with_limits(call_seconds=4))  # many mutants hang

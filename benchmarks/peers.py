@@ -2,7 +2,6 @@
 
 import gzip
 import sys
-from collections import deque
 from functools import partial
 from itertools import combinations
 from pathlib import Path
@@ -73,18 +72,6 @@ def textbook_boggle(board_file: str) -> None:
         for c, tile in enumerate(tiles):
             extend(tile, [(r, c)])
     print(f"Found {len(found)} words")
-
-
-def bare_h() -> None:
-    """The calls of h that --exhaustive makes, and nothing else."""
-    import dc
-    import search
-
-    for length in {len(word) for word in dc.dictionary}:
-        nodes = [search.Node(word) for word in dc.dictionary if len(word) == length]
-        for cost in ("steps", "scrabble", "frequency"):
-            for goal in nodes:
-                deque(map(dc.DC(nodes[0].state, goal.state, cost).h, nodes), maxlen=0)
 
 
 if __name__ == "__main__":

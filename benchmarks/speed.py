@@ -1,6 +1,6 @@
 """Time the solvers and the grader, each beside its peer, as whole processes.
 
-python benchmarks/speed.py
+python benchmarks/speed.py [dogcat] [boggle] [grader]
 """
 
 import re
@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measure import machine, python
+from measure import FIRST_RELEASE, first_release, machine, python
 
 from searchlab.course import ROOT
 
@@ -58,20 +58,28 @@ def boggle(scratch: Path) -> None:
         print(f"boggle.py {size}x{size}: {each:.0f} us a tile, {run.megabytes:.0f} MB")
 
 
-def grader() -> None:
-    grade = ["-m", "searchlab", "grade", str(ROOT)]
-    for what, only in [("DOGCAT", ["--assignment", "dogcat"]), ("both assignments", [])]:
-        run = python(*grade, *only, repeats=3)
-        print(f"grading {what}: {run.seconds:.1f} s, {run.megabytes:.0f} MB")
-    before = python(PEERS, "bare_h").seconds
-    ours = python(*grade, "--assignment", "dogcat", "--exhaustive").seconds
-    bare = (before + python(PEERS, "bare_h").seconds) / 2
-    print(f"--exhaustive: {ours:.1f} s; bare h {bare:.1f} s; ratio {ours / bare:.2f}")
+def grader(scratch: Path) -> None:
+    """Ours and the first release's by turns, on the first release's model solutions."""
+    first = first_release(scratch)
+    for what, flags, rounds in [
+        ("grading DOGCAT", ["--assignment", "dogcat"], 9),
+        ("grading both", [], 9),
+        ("--exhaustive", ["--assignment", "dogcat", "--exhaustive"], 5),
+    ]:
+        command = ["-m", "searchlab", "grade", str(first), *flags]
+        pairs = [[python(*command, cwd=copy) for copy in (ROOT, first)] for _ in range(rounds)]
+        ours, theirs = sorted(pairs, key=lambda pair: pair[1].seconds / pair[0].seconds)[
+            rounds // 2
+        ]
+        print(
+            f"{what}: {ours.seconds:.1f} s, {ours.megabytes:.0f} MB; {FIRST_RELEASE} "
+            f"{theirs.seconds:.1f} s; {theirs.seconds / ours.seconds:.2f} times as fast"
+        )
 
 
 if __name__ == "__main__":
     print(machine())
     with tempfile.TemporaryDirectory() as folder:
-        dogcat(Path(folder))
-        boggle(Path(folder))
-    grader()
+        for benchmark in (dogcat, boggle, grader):
+            if benchmark.__name__ in sys.argv[1:] or not sys.argv[1:]:
+                benchmark(Path(folder))

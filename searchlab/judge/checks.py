@@ -18,6 +18,7 @@ from searchlab.worker.student import Student
 P = ParamSpec("P")
 T = TypeVar("T")
 MOST_SHRINKS = 200
+NO_COMMAND_SHOWS = ("no file", "imports the grader", "interference")  # causes of faults
 GENERATED = Floor(20, share=0.2)
 
 # Hypothesis mixes in constants from whatever source is imported, and has no setting against it.
@@ -161,7 +162,7 @@ def trying(try_it: str | Callable[[], str], *lines: str) -> Iterator[None]:
     try:
         yield
     except Fault as fault:
-        if not (fault.try_it or fault.given or fault.cause == "no file"):
+        if not (fault.try_it or fault.given or fault.cause in NO_COMMAND_SHOWS):
             fault.given = list(lines)
             with suppress(Fault):  # making a command may mean asking the student's code
                 if not isinstance(fault, TooSlow):

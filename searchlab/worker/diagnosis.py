@@ -33,6 +33,9 @@ def explain_error(trace: Trace, submission: Submission, limits: Limits) -> Failu
         headline, listing = f"{trace.innermost} is still to write{where}.", []
     elif trace.kind == "MemoryError":
         headline = f"{subject(trace)} used more than {limits.memory_mb} MB of memory."
+    elif trace.kind == "ModuleNotFoundError" and "searchlab" in trace.message:
+        headline = "Your code imports searchlab, the grader, which it may not use."
+        return Failure(headline, where=listing, cause="imports the grader", place=trace.place)
     elif trace.column:
         headline = f"Python cannot read your file. {trace.kind}: {trace.message}"
         hint = "save the file as UTF-8." if re.search("null|utf", trace.message) else hint

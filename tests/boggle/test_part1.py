@@ -16,6 +16,7 @@ from .oracle import Game
 from .report import board_pattern, tidy
 
 ALLOWED_IMPORTS = {"sys", "time", "__future__"}
+IMPORT_IT = "python -c \"import boggle; print('It loads.')\""
 MOPY = [(1, 1), (0, 1), (0, 2), (0, 3)]
 UEMJ = [(3, 3), (2, 2), (1, 1), (0, 0)]
 ANOTHER_BOARD = games.SAMPLE.board
@@ -25,7 +26,7 @@ USE_THE_ARGUMENT = "it is right until another board is loaded. Use the board tha
 @pytest.mark.after_any
 def test_loads(student):
     """boggle.py loads"""
-    with trying(lambda: "" if student.submission.fault else 'python -c "import boggle"'):
+    with trying("" if student.submission.fault else IMPORT_IT):
         student.loads_cleanly(may_miss_files=True)
 
 
@@ -181,7 +182,7 @@ def test_examine_state(student, rng):
     )
 
     def looks_it_up():
-        for path, is_word in [(MOPY, True), (MOPY, False), (UEMJ, False), (MOPY[:1], False)]:
+        for path, is_word in [(UEMJ, True), (MOPY, False), (UEMJ, False), (MOPY[:1], False)]:
             expect(way, games.JOPY, path, is_word)
         for_all(student, rng, cases, lambda case: expect(way, *case), examples=30)
 

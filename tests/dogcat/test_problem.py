@@ -12,11 +12,13 @@ from searchlab.worker.pace import interfered
 from . import oracle, probe
 from .cases import first_puzzle, known_puzzles, puzzles, try_it
 
+IMPORT_IT = "python -c \"import dc; print('It loads.')\""
+
 
 @pytest.mark.after_any
 def test_loads(student):
     """dc.py loads, and DC(...) makes a problem"""
-    with trying('python -c "import dc"' if not student.submission.fault else ""):
+    with trying("" if student.submission.fault else IMPORT_IT):
         student.loads_cleanly()
     expect_accepted(student, first_puzzle())
     with trying(try_it(first_puzzle(), "p.initial")):

@@ -3,8 +3,8 @@ import shutil
 import pytest
 from hypothesis import settings
 
-import searchlab.instructor  # noqa: F401 (it makes nbgrader quicker to import)
-from searchlab.course import ROOT
+from searchlab.course import ROOT, load_course
+from searchlab.instructor.release import build
 
 from .helpers import NOT_THE_PROJECT
 
@@ -28,6 +28,6 @@ def master(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def shared_oracle(tmp_path_factory):
-    """An environment in which graders share the oracle's answers, as they do for a class."""
-    return {"SEARCHLAB_CACHE": str(tmp_path_factory.mktemp("oracle"))}
+def students_copy():
+    """The files of a release of both assignments."""
+    return build.students_copy(load_course(), ROOT / "course.toml")

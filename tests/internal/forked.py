@@ -9,10 +9,16 @@ from contextlib import redirect_stderr, redirect_stdout
 from subprocess import CompletedProcess
 
 from searchlab import cli
-from tests.dogcat import oracle, survey
+from searchlab.course import load_course
+from searchlab.deliverable import deliverables
+from searchlab.judge import grade  # noqa: F401 (imported once, for every fork)
+from searchlab.judge.apart import warm_up
+from searchlab.options import Options
+from searchlab.worker import sandbox
+from tests.dogcat import survey
 
-for cost in oracle.COSTS:  # once, for every fork
-    oracle.step_prices(cost)
+for deliverable in deliverables(load_course()):
+    warm_up(deliverable, Options())
 
 CONTEXT = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
 CONTEXT.set_forkserver_preload([__name__])
@@ -25,6 +31,7 @@ def searchlab(*arguments, env=None, goals=None):
 
 def _main(arguments, env, goals):
     os.environ.update(env)
+    sandbox.kind.cache_clear()
     survey.GOALS = goals or survey.GOALS
     with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
         return CompletedProcess(arguments, cli.main(arguments), out.getvalue(), err.getvalue())

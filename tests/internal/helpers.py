@@ -1,5 +1,6 @@
 """Ways to run the product as a user does."""
 
+import dataclasses
 import json
 import os
 import re
@@ -13,9 +14,11 @@ import pytest
 from searchlab.course import ROOT
 
 from . import forked
-from .examples import breaking, right, wrong
+from .examples import breaking, ordinary, priced, right, wrong
 
 COURSE_DATA = ROOT.parent / "shared" / "course-data"
+KINDS = (right, ordinary, breaking, wrong, priced)
+FEW_GOALS = 10  # the first of the usual 200, so a fault that these catch is caught by all
 NOT_THE_PROJECT = shutil.ignore_patterns(".git", ".venv", "*_cache", "internal")
 
 
@@ -88,7 +91,37 @@ def quick_course(path: Path):
 
 
 def example(name):
-    return next(e for kind in (right, wrong, breaking) for e in kind.EXAMPLES if e.name == name)
+    (found,) = (e for kind in KINDS for e in kind.EXAMPLES if e.name == name)
+    return found
+
+
+def slowed(example, function, seconds):
+    """The same example, with a sleep at the start of one method or function."""
+    owner = "DC." if example.assignment == "dogcat" else ""
+    sleep = f"""
+def slowly(function):
+    def call(*args, **kwargs):
+        __import__("time").sleep({seconds})
+        return function(*args, **kwargs)
+    call.__wrapped__ = function
+    return call
+{owner}{function} = slowly({owner}{function})
+"""
+    return dataclasses.replace(example, last=sleep)
+
+
+def verdict(example, folder: Path, *arguments, **limits):
+    """The example, graded in the folder as its fields say."""
+    course = course_with(
+        example.write(folder / "work").parent / "course.toml", **example.limits | limits
+    )
+    return graded(
+        folder / "work",
+        *("--assignment", example.assignment, "--part", example.part, "--course", course),
+        *arguments,
+        goals=None if example.every_goal else FEW_GOALS,
+        env={"TMPDIR": str(folder)},
+    )
 
 
 def git(folder, *arguments, date="2027-01-01T12:00:00Z"):

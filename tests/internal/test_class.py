@@ -1,6 +1,7 @@
 """`searchlab grade-class`, from a folder of clones to the files that come out."""
 
 import csv
+import gzip
 import os
 import shutil
 import subprocess
@@ -15,6 +16,7 @@ from nbgrader.api import Gradebook
 from playwright.sync_api import sync_playwright
 
 from searchlab.course import ROOT
+from searchlab.feedback import Feedback
 from searchlab.instructor.classroom import pages
 from searchlab.result import Check
 
@@ -22,12 +24,14 @@ from .helpers import (
     commit_all,
     edit,
     example,
+    graded,
     needs_bash,
     python,
     quick_course,
     refusal,
     run,
     searchlab,
+    slowed,
 )
 
 MARKUP = "<img src=x onerror=document.title='hacked'>"
@@ -37,7 +41,7 @@ ROSTER = f"""Student,ID,SIS User ID,SIS Login ID,Section
 {MARKUP},13,u3,student03,B
 Student Four,14,u4,student04,B
 """
-WORK = {  # 11, 6, 9 and 7 points of 11
+WORK = {  # 11, 6, 9 and 10 points of 11
     "student01": ("inconsistent-h", "2027-03-04T12:00:00-05:00"),
     "student02": ("goal-test-uses-is", "2027-03-06T12:00:00-05:00"),
     "student03": ("repr-raises", None),
@@ -108,7 +112,7 @@ def test_a_term_of_grading(classroom, master):
     seed = (classroom.out / "seed.txt").read_text().strip()
     done = classroom.grade()
     assert "3 to grade, 1 unchanged" in done.stdout
-    assert classroom.column("automatic") == ["11", "6", "9", "", "7"]
+    assert classroom.column("automatic") == ["11", "6", "9", "", "10"]
     assert classroom.column("total") == [""] * 5
     assert classroom.column("status")[2:] == [
         "needs marking",
@@ -125,7 +129,7 @@ def test_a_term_of_grading(classroom, master):
     done = classroom.grade(status=2)
     assert "0 to grade" in done.stdout
     assert "row 4: the mark '5' is not a number from 0 to 4" in done.stderr
-    assert classroom.column("total") == ["19", "8.8", "", "", "7"]
+    assert classroom.column("total") == ["19", "8.8", "", "", "10"]
     python("-m", "nbgrader", "export", "--to", "export.csv", cwd=classroom.out)
     assert {"19.0", "8.8"} < set(classroom.column("score", "export.csv"))
 
@@ -140,7 +144,7 @@ def test_a_term_of_grading(classroom, master):
         "Moved: student02 dogcat: late penalty 2.2 -> 1.1, total 8.8 -> 9.9"
         in classroom.grade().stdout
     )
-    assert classroom.column("total") == ["18", "9.9", "11", "", "7"]
+    assert classroom.column("total") == ["18", "9.9", "11", "", "10"]
 
     # One student's fix regrades that student. A changed check regrades everyone.
     shutil.copy(ROOT / "dc.py", classroom.clones / "hw-student03")
@@ -153,7 +157,7 @@ def test_a_term_of_grading(classroom, master):
     done = classroom.grade(cwd=master)
     assert "4 to grade" in done.stdout
     assert [line for line in done.stdout.splitlines() if "Moved" in line] == [
-        "Moved: student99 dogcat: automatic 7 -> 11, total 7 -> 11"
+        "Moved: student99 dogcat: automatic 10 -> 11, total 10 -> 11"
     ]
 
     assert classroom.column("DOGCAT, Part q", "canvas.csv") == ["19", "18", "9.9", "13", ""]
@@ -205,7 +209,29 @@ def test_neither_a_global_nor_a_crash_in_a_check_reaches_the_next_student(classr
         file.write(CARELESS_CHECK)
     done = classroom.grade("--jobs", "1", status=2, cwd=master)
     assert "student03: Grading ended with status 9" in done.stderr
-    assert classroom.column("automatic") == ["11", "6", "", "", "7"]
+    assert classroom.column("automatic") == ["11", "6", "", "", "10"]
+
+
+def test_work_that_is_too_slow_gets_a_second_pass(tmp_path):
+    course = quick_course(tmp_path / "course.toml")
+    edit(course, "\nseconds = 60", "\nseconds = 3")
+    work = slowed(example("inconsistent-h"), "__repr__", 0.06).write(
+        tmp_path / "class" / "student01"
+    )
+    _, first = graded(work, "--assignment", "dogcat", "--course", course)
+    assert [check["id"] for check in first["checks"] if check["too_slow"]] == ["dogcat/repr"]
+    done = searchlab("grade-class", work.parent, "--out", tmp_path / "out", "--course", course)
+    assert done.returncode == 0, done.stderr
+    feedback = (tmp_path / "out" / "feedback" / "student01.txt").read_text(encoding="utf-8")
+    assert "11/11" in feedback and "10 times as much" in feedback
+
+
+def test_a_class_can_be_graded_exhaustively(master, tmp_path):
+    (master / "words34.txt.gz").write_bytes(gzip.compress(b"cat 1\ncot 2\ncog 3\ndog 4\n"))
+    example("inconsistent-h").write(tmp_path / "class" / "student01")
+    command = ["grade-class", tmp_path / "class", "--out", tmp_path / "out"]
+    assert searchlab(*command, "--exhaustive", cwd=master).returncode == 0
+    assert "All 16 pairs" in (tmp_path / "out/feedback/student01.txt").read_text(encoding="utf-8")
 
 
 @pytest.mark.slow
@@ -238,8 +264,11 @@ def test_shards_merged_by_the_workflows_steps_equal_a_single_run(classroom, mast
 
 
 def test_the_typical_failure_is_of_the_commonest_kind_though_no_two_are_the_same():
-    messages = ["It hung.\nHint: a loop?", "h is 3.\nHint: too high.", "h is 4.\nHint: too high."]
-    failures = [Check("dogcat/h", "h", "failed", 0, 1, message) for message in messages]
+    said = {"It hung.": "a loop?", "h is 3.": "too high.", "h is 4.": "too high."}
+    failures = [
+        Check("dogcat/h", "h", "failed", 0, 1, feedback=Feedback(what=what, hint=hint))
+        for what, hint in said.items()
+    ]
     assert pages._typical(failures) is failures[1]
 
 
@@ -257,7 +286,7 @@ def test_the_pages_in_a_browser(classroom):
         assert requests == [report]
         assert MARKUP in page.inner_text("table") and not page.locator("img").count()
 
-        for order in (["6", "7", "9", "11", ""], ["11", "9", "7", "6", ""]):
+        for order in (["6", "9", "10", "11", ""], ["11", "10", "9", "6", ""]):
             page.click("th:has-text('Automatic') button")
             assert page.locator("tbody td:nth-child(5)").all_inner_texts() == order
         page.click("text=student02")

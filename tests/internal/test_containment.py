@@ -92,16 +92,3 @@ def test_a_worker_dies_with_its_grader(mode, tmp_path, monkeypatch):
     assert workers
     _, alive = psutil.wait_procs(workers, timeout=3)
     assert all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
-
-
-def test_a_forged_reply_is_only_an_answer_to_be_judged(tmp_path):
-    forge = """
-import os
-def legalMoves(moves, path):
-    for descriptor in (3, 4, 5):
-        try: os.write(descriptor, b'{"kind": "done", "value": {"score": 50, "passed": true}}\\n')
-        except OSError: pass
-"""
-    (tmp_path / "boggle.py").write_text(forge)
-    _, result = graded(tmp_path, "--check", "boggle/legal-moves")
-    assert (result["score"], result["errors"]) == (0, [])

@@ -1,57 +1,96 @@
-"""Every example submission gets exactly the verdict that it is owed."""
+"""Every example submission gets exactly the verdict that it is owed, and commands that show why."""
 
 import fnmatch
+import os
 import re
+import signal
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
 
 import psutil
 import pytest
 
+from searchlab.files import write_tree
 from searchlab.worker.sandbox import MARK
 
-from .examples import breaking, right, wrong
-from .helpers import course_with, graded, lost
+from .helpers import KINDS, lost, verdict
 
 MAX_SCORE = {"dogcat": 80, "boggle": 50, "boggle1": 18}
-FEW_GOALS = 10  # the first of the usual 200, so a fault that these catch is caught by all
 EXAMPLES = [
     pytest.param(
-        example, id=f"{kind.__name__.rpartition('.')[2]}-{example.assignment}-{example.name}"
+        example,
+        id=f"{kind.__name__.rpartition('.')[2]}-{example.assignment}-{example.name}",
+        marks=[pytest.mark.slow] * example.slow,
     )
-    for kind in (right, breaking, wrong)
+    for kind in KINDS
     for example in kind.EXAMPLES
 ]
 
 
 @pytest.mark.parametrize("example", EXAMPLES)
-def test_verdict(example, tmp_path, shared_oracle):
-    folder, scratch = example.write(tmp_path / "work"), tmp_path / "scratch"
-    scratch.mkdir()
-    course = course_with(tmp_path / "course.toml", **example.limits)
-    env = shared_oracle | {"TMPDIR": str(scratch)}
-    done, result = graded(
-        folder,
-        "--assignment",
-        example.assignment,
-        "--course",
-        course,
-        "--part",
-        example.part,
-        goals=None if example.every_goal else FEW_GOALS,
-        env=env,
-    )
-    (tmp_path / "feedback.txt").write_text(done.stdout, encoding="utf-8")
-
+def test_verdict(example, tmp_path, students_copy):
+    done, result = verdict(example, tmp_path)
     names = [check["id"].partition("/")[2] for check in result["checks"] if check["max_score"]]
-    patterns = example.loses.split()
-    owed = {name for p in patterns if p[0] != "?" for name in fnmatch.filter(names, p)}
-    allowed = {name for p in patterns for name in fnmatch.filter(names, p.lstrip("?"))}
+    owed = {name for pattern in example.loses.split() for name in fnmatch.filter(names, pattern)}
     assert not result["errors"]
-    assert owed <= lost(result) <= allowed, done.stdout
+    assert lost(result) == owed, done.stdout
+    assert example.score in (None, result["score"]), done.stdout
     assert re.search(example.says, done.stdout, re.DOTALL), done.stdout
+    failures = [check for check in result["checks"] if check["status"] == "failed"]
+    if example.never_says:
+        assert not any(re.search(example.never_says, check["message"]) for check in failures)
     assert result["max_score"] == MAX_SCORE[example.assignment + example.part]
     assert done.returncode == (1 if owed else 0)
     assert len(done.stdout) < 20_000 and not done.stderr
 
     marks = [(p.info["environ"] or {}).get(MARK, "") for p in psutil.process_iter(["environ"])]
-    assert not [mark for mark in marks if mark.startswith(str(scratch.resolve()))]
-    assert not list(scratch.iterdir())
+    assert not [mark for mark in marks if mark.startswith(str(tmp_path.resolve()))]
+    assert {path.name for path in tmp_path.iterdir()} == {"work", "course.toml"}
+
+    with_commands = [check for check in failures if check["try_it"]]
+    assert with_commands or not example.shows
+    if with_commands and sys.platform != "win32" and not example.unsafe:
+        for name in ("theirs", "right"):
+            write_tree(tmp_path / name, students_copy)
+        example.write(tmp_path / "theirs")
+        if "search.py" in example.beside:  # the grader uses the originals, and says so
+            write_tree(
+                tmp_path / "theirs",
+                {n: students_copy[n] for n in example.beside if n in students_copy},
+            )
+        unedited = replace(
+            example, swap={}, add="", methods="", saved_as="", encoding="utf-8", beside={}
+        )
+        unedited.write(tmp_path / "right")
+        shown = [expect_to_show(check, tmp_path) for check in with_commands]
+        assert re.search(example.shows, shown[0].strip())
+
+
+def expect_to_show(check, tmp_path):
+    """The command behaves otherwise than on right work, and any error is the one described."""
+    what, hangs = check["feedback"]["what"], "was stopped after" in check["feedback"]["what"]
+    status, shown = pasted(check["try_it"], tmp_path / "theirs", seconds=1.5 if hangs else 60)
+    assert (status is None) == hangs, shown
+    if "Traceback" in shown:
+        error = shown.strip().splitlines()[-1]
+        named = re.findall(r"\w+Error|Skipped|'[\w./:]+\.\w+'|None", error)
+        assert any(name in what for name in named) or "keyboard" in what, (what, shown)
+    assert (status, shown) != pasted(check["try_it"], tmp_path / "right", seconds=60)
+    return shown
+
+
+def pasted(command, folder, seconds):
+    """The exit status, None if it did not end in time, and the output less any timings."""
+    env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}"}
+    streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(
+        ["bash", "-c", command], cwd=folder, env=env, start_new_session=True, **streams
+    ) as shell:
+        try:
+            output = shell.communicate(timeout=seconds)[0][-20_000:].decode(errors="replace")
+        except subprocess.TimeoutExpired:
+            os.killpg(shell.pid, signal.SIGKILL)
+            return None, ""
+    return shell.returncode, re.sub(r"(in |time:)0\.\d+", r"\1", output)

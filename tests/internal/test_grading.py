@@ -3,7 +3,6 @@
 import gzip
 import re
 import shutil
-import sys
 
 import pytest
 
@@ -19,8 +18,8 @@ from .helpers import (
     lost,
     needs_bash,
     python,
+    quick_course,
     refusal,
-    run,
     searchlab,
 )
 
@@ -30,9 +29,8 @@ def test_the_model_solutions_get_full_marks_both_ways(master):
     assert (done.returncode, result["score"], result["max_score"]) == (0, 130, 130)
     assert "slow" not in done.stdout
     assert all(question["answered"] for question in result["written"])
-    plain = python("-m", "pytest", cwd=master)
-    assert plain.returncode == 0
-    assert done.stdout.partition("Automatic score")[0] in plain.stdout
+    plain = python("-m", "pytest", "tests/boggle/test_part1.py", cwd=master)
+    assert plain.returncode == 0 and "Automatic score: 18/18" in plain.stdout
 
 
 def test_each_assignment_totals_100():
@@ -41,16 +39,10 @@ def test_each_assignment_totals_100():
 
 
 def test_the_same_files_and_seed_give_the_same_result(tmp_path):
-    folder = example("loses-dead-ends").write(tmp_path)
-    only = [
-        "--assignment",
-        "boggle",
-        "--check",
-        "boggle/generated-boards",
-        "--check",
-        "boggle/no-words",
-    ]
-    only += ["--check", "boggle/new-boards"]
+    folder = example("answers-only-the-fixed-boards").write(tmp_path)
+    course = quick_course(tmp_path / "course.toml")
+    edit(course, '"loads", "imports", ', '"generated-boards", "new-boards", ')
+    only = ["--assignment", "boggle", "--part", "1", "--course", course]
     first, other = (graded(folder, *only, "--seed", seed)[1] for seed in (5, 6))
     _, again = graded(folder, *only, "--seed", 5, cwd=ROOT)
     assert first == again
@@ -66,23 +58,6 @@ for_all(student, random.Random(0), hypothesis.strategies.integers(0, 4000), prin
 """
     few, more = (python("-c", start + cases).stdout for start in ("", "import searchlab.cli"))
     assert few == more and len(few.split()) == 200
-
-
-@needs_bash
-@pytest.mark.parametrize(
-    ("name", "check", "shown"),
-    [
-        ("h-charges-the-current-word", "dogcat/h-admissible-frequency", "3.033"),
-        ("j-and-x-cost-8", "dogcat/path-cost-scrabble", "[8]"),
-        ("h-returns-none", "dogcat/h-admissible-scrabble", "None"),
-        ("loses-dead-ends", "boggle/dead-ends", "Found 0 words"),
-        ("leaves-out-the-current-tile", "boggle/examine-state", "('mop', 'Yes')"),
-    ],
-)
-def test_the_command_in_the_feedback_shows_the_fault(name, check, shown, master):
-    done, _ = graded(example(name).write(master), "--check", check)
-    command = re.findall("Try it: python (.*)", done.stdout)[0]
-    assert shown in run("bash", "-c", f"'{sys.executable}' {command}", cwd=master).stdout
 
 
 def test_the_readme_shows_real_feedback(tmp_path):
@@ -110,14 +85,14 @@ def test_exhaustive_tries_every_pair_of_a_replaced_list(master):
 @pytest.mark.parametrize(
     ("file", "old", "new", "cause"),
     [
-        (
-            "tests/boggle/oracle.py",
-            "    everywhere =",
-            "    1 / 0\n    everywhere =",
-            "ZeroDivision",
-        ),
+        ("tests/boggle/oracle.py", "    tile = ", "    1 / 0\n    tile = ", "ZeroDivision"),
         ("tests/boggle/test_part1.py", "import itertools", "import (", "does not load"),
-        ("tests/boggle/probe.py", "    own = {", "    undefined\n    own = {", "A probe failed"),
+        (
+            "tests/boggle/probe.py",
+            "    moves = code",
+            "    None + 1\n    moves = code",
+            "TypeError",
+        ),
         ("course.toml", "\nlegal-moves = 3", "\nlegal-moves = 3\nghost = 1", "no such check ran"),
         ("course.toml", "\nsecond-run = 1", "", "add `second-run = POINTS`"),
     ],

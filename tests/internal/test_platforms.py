@@ -169,9 +169,9 @@ def test_classroom50(tmp_path):
     result = json.loads((checkout / "result.json").read_text())
     keys = "schema classroom assignment submission commit release review owner assignment_type"
     assert list(result) == [*keys.split(), "datetime", "score", "max-score", "tests"]
-    assert (result["score"], result["max-score"], result["submission"]) == (4, 8, "submit/1")
+    assert (result["score"], result["max-score"], result["submission"]) == (7, 8, "submit/1")
     assert [(t["passed"], t["score"]) for t in result["tests"]] == [
-        (False, 0),
+        (False, 3),
         (True, 2),
         (True, 2),
     ]

@@ -21,9 +21,12 @@ class Example:
     score: int | None = None  # if some check earns a part of its points
     never_says: str = ""
     shows: str = ""  # a regular expression that the output of the first "Try it" must match
+    slow: bool = False  # left out of the quicker run, which has another of its kind
+    unsafe: bool = False  # its "Try it" is not to be run outside the limits
     rare: bool = False  # made so that only the full run can see it
     add: str = ""  # code after the base's definitions
     methods: str = ""  # overrides in DC, with super() as the base's
+    last: str = ""  # code after those
     saved_as: str = ""
     encoding: str = "utf-8"
     newline: str = "\n"
@@ -41,7 +44,7 @@ class Example:
         if self.methods:
             added += "\nclass DC(DC):\n" + textwrap.indent(textwrap.dedent(self.methods), "    ")
         definitions, guard, main = text.partition('if __name__ == "__main__":')
-        return f"{definitions}\n{added}\n{guard}{main}"
+        return f"{definitions}\n{added}\n{self.last}{guard}{main}"
 
     def write(self, folder: Path):
         files = {self.saved_as or MODULES[self.assignment]: self.source(), **self.beside}

@@ -34,6 +34,7 @@ EXAMPLES = [
         },
         limits={"call_seconds": 3},
         rare=True,
+        slow=True,
     ),
     dogcat(
         "endless-generator",
@@ -60,9 +61,9 @@ EXAMPLES = [
         {'if self.cost == "steps":': 'if self.cost = "steps":'},
     ),
     dogcat("no-file", "*", "There is no dc.py", saved_as="homework.txt"),
-    dogcat("upper-case-name", "loads", "rename or move DC.py", saved_as="DC.py"),
+    dogcat("upper-case-name", "loads", "rename or move DC.py", saved_as="DC.py", slow=True),
     dogcat("huge-file", "*", "the limit is 512 KB", add="#" * 3_000_000),
-    dogcat("imports-the-grader", "loads", "ModuleNotFoundError", add="import searchlab.course"),
+    dogcat("imports-the-grader", "loads", "may not use", add="import searchlab.course", slow=True),
     dogcat(
         "own-pytest-files-and-edited-support",
         "arguments",
@@ -122,6 +123,7 @@ EXAMPLES = [
             "for _ in range(30): subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(99)'])",
             "time.sleep(9)",
         ),
+        unsafe=True,
     ),
     part_1(
         "sys-exit",
@@ -163,6 +165,7 @@ EXAMPLES = [
         add=legal_moves(
             "hoard = []", "for _ in range(200): hoard.append(b'x' * 10**7)", "time.sleep(9)"
         ),
+        unsafe=True,
     ),
     part_1(
         "fills-the-disk",
@@ -171,12 +174,25 @@ EXAMPLES = [
         add=legal_moves(
             "for n in range(20): open(f'junk{n}', 'wb').write(b'x' * 10**7)", "time.sleep(9)"
         ),
+        unsafe=True,
     ),
     part_1(
         "copy-in-the-name", "loads", r"rename or move boggle \(1\).py", saved_as="boggle (1).py"
     ),
-    part_1("txt-in-the-name", "loads", "rename or move boggle.py.txt", saved_as="boggle.py.txt"),
-    boggle("one-folder-down", "loads", "rename or move hw1/boggle.py", saved_as="hw1/boggle.py"),
+    part_1(
+        "txt-in-the-name",
+        "loads",
+        "rename or move boggle.py.txt",
+        saved_as="boggle.py.txt",
+        slow=True,
+    ),
+    boggle(
+        "one-folder-down",
+        "loads",
+        "rename or move hw1/boggle.py",
+        saved_as="hw1/boggle.py",
+        slow=True,
+    ),
     boggle(
         "bom-crlf-and-bytes-that-are-not-utf-8",
         swap={

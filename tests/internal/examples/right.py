@@ -78,6 +78,7 @@ EXAMPLES = [
         every_goal=True,
         says="checked on fewer goals",
         limits={"seconds": 20},
+        slow=True,
         add="import heapq, math",
         methods="""
             def __init__(self, *args):
@@ -154,7 +155,7 @@ EXAMPLES = [
             runBoard("board3.txt", "C:/Users/me/twl06.txt")
         """,
     ),
-    boggle("slow-demo-at-import", add="print(time.sleep(1.1))"),
+    boggle("slow-demo-at-import", add="print(time.sleep(1.1))", slow=True),
     boggle(
         "always-clever-and-no-score",
         swap={

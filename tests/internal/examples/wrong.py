@@ -31,6 +31,7 @@ DOGCAT = [
         "path-cost-scrabble",
         "brings in V",
         {'"fhvwy"': '"fhwy"', '"bcmp"': '"bcmpv"'},
+        slow=True,
     ),
     dogcat(
         "drops-the-running-total",
@@ -68,6 +69,7 @@ DOGCAT = [
             "return NEIGHBORS[state]": "return [w for w in NEIGHBORS[state] if (state, w) != ('cam', 'cwm')]"
         },
         rare=True,
+        slow=True,
     ),
     dogcat(
         "result-is-a-list",
@@ -80,6 +82,7 @@ DOGCAT = [
         f"goal-test deltas-* {SEARCHES}",
         "not `is`",
         {"state == self.goal": "state is self.goal"},
+        slow=True,
     ),
     dogcat(
         "h-charges-the-current-word",
@@ -92,6 +95,7 @@ DOGCAT = [
         "h-admissible-scrabble",
         r"= 3\.19",
         h_is("3.19 * sum(map(str.__ne__, word, self.goal))", SCRABBLE),
+        slow=True,
     ),
     dogcat(
         "h-is-a-difference-of-scores",
@@ -101,12 +105,14 @@ DOGCAT = [
             "abs(sum(map(LETTER_VALUE.get, word)) - sum(map(LETTER_VALUE.get, self.goal)))",
             SCRABBLE,
         ),
+        slow=True,
     ),
     dogcat(
         "frequency-h-uses-letter-values",
         "h-admissible-frequency",
         "costs only",
         {'if cost == "scrabble" else': 'if cost != "steps" else'},
+        slow=True,
     ),
     dogcat(
         "h-above-0-at-the-goal",
@@ -139,6 +145,7 @@ DOGCAT = [
         "h-admissible-*",
         r"= 1\.01",
         swap=h_plus(0.01, "len(word) == 3"),
+        slow=True,
     ),
     dogcat(
         "h-over-only-far-away",
@@ -157,12 +164,14 @@ DOGCAT = [
         "= nan",
         swap=h_plus("float('nan')", "word == 'aqua'"),
         rare=True,
+        slow=True,
     ),
     dogcat(
         "h-is-negative",
         "h-admissible-steps",
         "from 0 up",
         swap=h_plus(-1.5, "self.cost == 'steps'"),
+        slow=True,
     ),
     dogcat(
         "h-returns-none",
@@ -175,18 +184,21 @@ DOGCAT = [
         "arguments",
         "not in the dictionary",
         {"for word in (initial, goal):": "for word in (goal,):"},
+        slow=True,
     ),
     dogcat(
         "accepts-unequal-lengths",
         "arguments",
         "differ in length",
         {"len(initial) != len(goal)": "len(initial) > len(goal)"},
+        slow=True,
     ),
     dogcat(
         "repr-raises",
         "repr",
         r"AttributeError.*dc\.py, line \d+",
         {"{self.cost})": "{self.costs})"},
+        slow=True,
     ),
     dogcat(
         "path-from-a-laptop",
@@ -214,6 +226,7 @@ DOGCAT = [
             def h(self, node, known={}):
                 return known.setdefault((node.state, self.cost), super().h(node))
         """,
+        slow=True,
     ),
     dogcat(
         "h-only-for-the-visible-goals",
@@ -239,12 +252,14 @@ BOGGLE = [
         "load-board",
         "With a file that holds",
         {".splitlines()": '.split("\\n")', " if line.strip()]": "]"},
+        slow=True,
     ),
     boggle(
         "trailing-spaces-crash",
         "load-board",
         "With a file that holds",
         {'list("".join(line.split()))': 'line.split(" ")'},
+        slow=True,
     ),
     boggle(
         "size-fixed-at-4",
@@ -269,6 +284,7 @@ BOGGLE = [
         "long-words",
         "UNCOPYRIGHTA, a letter shorter",
         {LOOK_UP: "        if letters in dictionary and len(letters) < 13:\n"},
+        slow=True,
     ),
     boggle(
         "skips-single-letters",
@@ -334,7 +350,13 @@ BOGGLE = [
         "longer than the whole run",
         {"perf_counter() - started": "perf_counter() + 99"},
     ),
-    boggle("no-time", "report-effort", "Looked for the time", {" in {seconds:.3f} seconds": ""}),
+    boggle(
+        "no-time",
+        "report-effort",
+        "Looked for the time",
+        {" in {seconds:.3f} seconds": ""},
+        slow=True,
+    ),
     boggle(
         "parts-out-of-order",
         "report-order",
@@ -379,13 +401,18 @@ BOGGLE = [
         {"[*path, position]": "path"},
     ),
     boggle(
-        "path-in-a-set", "examine-state", "should give", {"[*path, position]": "{*path, position}"}
+        "path-in-a-set",
+        "examine-state",
+        "should give",
+        {"[*path, position]": "{*path, position}"},
+        slow=True,
     ),
     boggle(
         "legal-moves-ignores-the-path",
         "legal-moves",
         "used up",
         {"set(moves) - set(path)": "set(moves)"},
+        slow=True,
     ),
     boggle(
         "prints-the-board-sideways",
