@@ -1,52 +1,62 @@
-"""Time grade-class on 20 and 200 students, beside nbgrader on a trivial notebook.
+"""Time grade-class beside the first release on one class, and its reruns up to 2,000 students.
 
-python benchmarks/class_speed.py
+python benchmarks/class_speed.py [STUDENTS]
 """
 
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
-import nbformat
-from measure import machine, python
-from nbformat.v4 import new_code_cell, new_notebook
+from measure import FIRST_RELEASE, Run, first_release, machine, python
 
 from searchlab.course import ROOT
 
-NOTEBOOKS = 10
+
+def grade(clones: Path, out: Path, copy: Path = ROOT) -> Run:
+    return python("-m", "searchlab", "grade-class", clones, "--out", out, cwd=copy)
 
 
-def searchlab(scratch: Path, count: int) -> float:
-    clones, out = scratch / f"class{count}", scratch / f"grades{count}"
-    python(ROOT / "scripts" / "sample_class.py", clones, count)
-    first, again = (python("-m", "searchlab", "grade-class", clones, "--out", out) for _ in "12")
-    print(
-        f"{count} students: {first.seconds:.0f} s, {first.seconds / count:.2f} s each, "
-        f"{first.megabytes:.0f} MB; a rerun {again.seconds:.1f} s"
+def paired(scratch: Path, count: int) -> None:
+    """Both grade the first release's sample class, with one seed."""
+    first, clones = first_release(scratch), scratch / "class"
+    python(
+        "-c",
+        "import runpy; runpy.run_path('scripts/sample_class.py', run_name='__main__')",
+        clones,
+        count,
+        cwd=first,
     )
-    return first.seconds / count
+    seconds = {}
+    for name, copy in [("ours", ROOT), (FIRST_RELEASE, first)]:
+        (out := scratch / f"{name}-out").mkdir()
+        (out / "seed.txt").write_text("1\n")
+        seconds[name] = (run := grade(clones, out, copy)).seconds
+        print(f"{name}, {count} students: {run.seconds:.0f} s, {run.megabytes:.0f} MB", flush=True)
+    print(f"Ours takes {seconds['ours'] / seconds[FIRST_RELEASE]:.2f} of the time.")
 
 
-def nbgrader(course: Path) -> float:
-    test = new_code_cell("assert 1 + 1 == 2")
-    role = {"grade": True, "solution": False, "locked": True, "task": False}
-    test.metadata.nbgrader = {"schema_version": 3, "grade_id": "sum", "points": 1, **role}
-    kernel = {"name": "python3", "language": "python", "display_name": "Python 3"}
-    (course / "source" / "a").mkdir(parents=True)
-    notebook = new_notebook(cells=[test], metadata={"kernelspec": kernel})
-    nbformat.write(notebook, course / "source" / "a" / "a.ipynb")
-    python("-m", "nbgrader", "generate_assignment", "a", cwd=course)
-    for number in range(NOTEBOOKS):
-        shutil.copytree(course / "release", course / "submitted" / f"student{number:02}")
-    alone = python("-m", "nbgrader", "autograde", "a", "--student", "student00", cwd=course).seconds
-    each = python("-m", "nbgrader", "autograde", "a", "--force", cwd=course).seconds / NOTEBOOKS
-    print(f"nbgrader: {alone:.2f} s for one notebook alone, {each:.2f} s each in {NOTEBOOKS}")
-    return each
+def reruns(scratch: Path) -> None:
+    """Larger classes are copies of that one, results and all, so nothing has to be graded."""
+    originals = sorted((scratch / "class").glob("student*"))
+    for count in (200, 2000):
+        clones, out = scratch / f"class{count}", scratch / f"out{count}"
+        (results := out / "results" / "dogcat").mkdir(parents=True)
+        shutil.copy(scratch / "ours-out" / "seed.txt", out)
+        for number in range(count):
+            original = originals[number % len(originals)]
+            shutil.copytree(original, clones / f"student{number:04}")
+            result = scratch / "ours-out" / "results" / "dogcat" / f"{original.name}.json"
+            shutil.copy(result, results / f"student{number:04}.json")
+        grade(clones, out)
+        sheet = out / "marks.csv"
+        sheet.write_bytes(sheet.read_bytes().replace(b",4,,", b",4,3,", 1))
+        run = grade(clones, out)
+        print(f"A rerun for {count} after one mark: {run.seconds:.1f} s, {run.megabytes:.0f} MB")
 
 
 if __name__ == "__main__":
     print(machine())
     with tempfile.TemporaryDirectory() as folder:
-        peer = nbgrader(Path(folder, "nbgrader"))
-        *_, ours = (searchlab(Path(folder), count) for count in (20, 200))
-        print(f"A student takes {ours / peer:.2f} times as long as a trivial notebook in a batch.")
+        paired(Path(folder), int(sys.argv[1]) if sys.argv[1:] else 200)
+        reruns(Path(folder))

@@ -41,11 +41,10 @@ def machine() -> str:
     return f"{system}, {os.cpu_count()} cores, Python {platform.python_version()}"
 
 
-def _resident_bytes(family: list[psutil.Process]) -> int:
-    """A child that has yet to start a program of its own only shares its parent's memory."""
-    commands = {member.pid: member.cmdline() for member in family}
-    started = [member for member in family if commands[member.pid] != commands.get(member.ppid())]
-    return sum(member.memory_info().rss for member in started)
+def _bytes_used(family: list[psutil.Process]) -> int:
+    """Forks share pages, which Linux counts once in their proportional sizes."""
+    sizes = (member.memory_full_info() for member in family)
+    return sum(getattr(size, "pss", size.rss) for size in sizes)
 
 
 def _run(command: list[str], cwd: Path | None) -> Run:
@@ -54,12 +53,11 @@ def _run(command: list[str], cwd: Path | None) -> Run:
     def watch() -> None:
         nonlocal peak
         known: list[int] = []
-        while not finished.wait(0.05):
+        while not finished.wait(min(2, 0.05 + (time.perf_counter() - started) / 8)):
             with suppress(psutil.Error):
                 if (pids := psutil.pids()) != known:  # looking every time would slow the run
                     family, known = [process, *process.children(recursive=True)], pids
-                if sum(member.memory_info().rss for member in family) > peak:
-                    peak = max(peak, _resident_bytes(family))
+                peak = max(peak, _bytes_used(family))
 
     with tempfile.TemporaryFile("w+") as output:
         started = time.perf_counter()

@@ -96,13 +96,17 @@ def parser() -> argparse.ArgumentParser:
         add("--seed", type=int, default=0, metavar="N", help="for Gradescope or nbgrader to use")
 
         add = command(grade_class, "[instructor]")
-        add("dir", type=Path, metavar="DIR")
+        add("dir", type=Path, metavar="DIR", help="a folder of clones, or an LMS's download")
         add("--out", type=Path, required=True, help="the folder for results, marks and exports")
-        add("--roster", type=Path, metavar="FILE", help="from Classroom 50, Classroom or Canvas")
-        add("--jobs", type=int, metavar="N", help="graded at once (default: one for each core)")
+        add("--roster", type=Path, metavar="FILE", help="from an LMS or Classroom 50")
+        add("--jobs", type=int, metavar="N", help="how many to grade at once")
         add("--exhaustive", action="store_true", help="every case, however long it takes")
         add("--shard", type=shard, metavar="I/N", help="grade only this share, and export nothing")
         add("--merge", type=Path, nargs="+", default=[], metavar="SHARD", help="take their results")
+
+        add = command(history, "[instructor]")
+        add("out", type=Path, metavar="OUT")
+        add("student", metavar="STUDENT")
     return top
 
 
@@ -167,11 +171,19 @@ def release(course: Course, args: argparse.Namespace) -> int:
 
 
 def grade_class(course: Course, args: argparse.Namespace) -> int:
-    """Grade every student's folder in DIR, and write the gradebook and the exports."""
+    """Grade everyone's work in DIR, take in the marks, and write the exports."""
     from searchlab.instructor.classroom.command import grade_class
 
     _warn_if_edits_go_unread(args.course)
     return SUCCESS if grade_class(course, args) else TROUBLE
+
+
+def history(course: Course, args: argparse.Namespace) -> int:
+    """Explain a student's totals line by line, with every decision behind them."""
+    from searchlab.instructor.classroom.history import history
+
+    print(history(course, args.out, args.student))
+    return SUCCESS
 
 
 def _warn_if_edits_go_unread(settings: Path) -> None:

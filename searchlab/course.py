@@ -39,6 +39,8 @@ class LatePolicy(Struct, frozen=True, forbid_unknown_fields=True):
     percent_per_day: Percent = 0
     grace_minutes: Count = 0
     max_percent: Percent = 100
+    choose: Literal["best", "deadline", "latest"] | None = None  # None is latest, with a warning
+    slip_days: Count = 0
 
 
 class Part(Struct, frozen=True, forbid_unknown_fields=True):

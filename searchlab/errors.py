@@ -9,6 +9,10 @@ class UsageError(Exception):
     """Bad arguments or a bad input file. The command prints the message and exits with 2."""
 
 
+class Refused(Exception):
+    """One row or file of an instructor's input cannot be used. The rest goes ahead."""
+
+
 class GraderError(Exception):
     """The grader itself is at fault, so no score may be given."""
 

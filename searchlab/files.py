@@ -4,6 +4,7 @@ import hashlib
 import os
 import tempfile
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 Tree = dict[str, bytes]  # contents by relative path, with forward slashes
@@ -27,11 +28,17 @@ def write_tree(root: Path, tree: Mapping[str, bytes]) -> None:
 
 def write_whole(path: Path, content: bytes) -> None:
     """Replace a file in one step, so that a kill leaves the old one or the new one."""
+    with suppress(OSError):
+        if path.stat().st_size == len(content) and path.read_bytes() == content:
+            return
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
-        draft = Path(folder, "draft")
-        draft.write_bytes(content)
-        os.replace(draft, path)
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
+            draft = Path(folder, "draft")
+            draft.write_bytes(content)
+            os.replace(draft, path)
+    except OSError as error:  # name the file that was meant, not its draft
+        raise OSError(error.errno, error.strerror, str(path)) from None
 
 
 def digest(content: bytes) -> str:

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +11,14 @@ from searchlab.errors import Failure
 from searchlab.snapshot import Snapshot, as_snapshot
 
 FILE = "questions.md"
+NAMED_ALIKE = re.compile(r"(.*/)?questions( ?\(\d+\)|[ _-]\d+)?(\.md|\.markdown|\.txt)+", re.I)
 HEADING = re.compile(r"^[ \t]*#+[ \t]*\**([A-Z]\d+)\b[.:)* \t]*(.*)$", re.I | re.M)
+# These count only for a question that has no heading of the usual kind.
+REWORDED = [
+    re.compile(r"^ *(?:#+|\*\*|__)[^\n]{0,60}?\b([A-Z] ?\d+)(?![^\W_])[.:)*_ ]*(.*)$", re.I),
+    re.compile(r"^ *(?:question |answer )?\(?([A-Z]\d+)(?:[.:)]| *$) *(.*)$", re.I),
+]
+FENCE = re.compile(r"^ *(```+|~~~+)[^`\n]*\n.*?^ *\1[`~]* *$", re.M | re.S)
 FILLER = re.compile(r"<!--.{0,200}?-->|YOUR ANSWER HERE", re.I | re.S)
 
 
@@ -20,25 +28,38 @@ class Entry(NamedTuple):
     answer: str
 
 
+class Paper(NamedTuple):
+    entries: dict[str, Entry]
+    stray: str = ""  # the student's text that is under no question
+
+
+class _Heading(NamedTuple):
+    key: str
+    title: str
+    answer: str = ""  # what of it is on the same line
+
+
 def originals(limits: Limits) -> dict[str, Entry]:
     """The course's own questions; in the master copy, with the model answers."""
-    return parse(read_text(ROOT, limits))
+    return parse(_own_text())
 
 
 def answers(folder: Snapshot | Path, limits: Limits) -> dict[str, Entry]:
-    return parse(read_text(folder, limits), originals(limits))
+    return read_paper(folder, limits, originals(limits)).entries
+
+
+def read_paper(folder: Snapshot | Path, limits: Limits, known: dict[str, Entry]) -> Paper:
+    """The first file named like questions.md that has any answer in it."""
+    papers = []
+    for text in _texts(as_snapshot(folder), limits):
+        papers.append(paper := _parse(text, known))
+        if any(entry.answer for entry in paper.entries.values()):
+            return paper
+    return max(papers, key=lambda paper: bool(paper.stray), default=Paper({}))
 
 
 def read_text(folder: Snapshot | Path, limits: Limits) -> str:
-    """The folder's questions.md, whatever the case of its name; empty if there is none."""
-    snapshot = as_snapshot(folder)
-    for name in sorted(snapshot.entries(""), key=lambda name: name != FILE):
-        if name.lower() == FILE:
-            try:
-                return decode(snapshot.read(name, limits.file_kb))
-            except Failure as failure:
-                return str(failure)
-    return ""
+    return next(_texts(as_snapshot(folder), limits), "")
 
 
 def decode(content: bytes) -> str:
@@ -47,16 +68,68 @@ def decode(content: bytes) -> str:
 
 def parse(text: str, known: dict[str, Entry] | None = None) -> dict[str, Entry]:
     """Each question by its id. Given the known ones, a quoted line that they lack is an answer."""
-    entries: dict[str, Entry] = {}
-    headings = [m for m in HEADING.finditer(text) if known is None or m[1].upper() in known]
-    for heading, following in itertools.zip_longest(headings, headings[1:]):
-        key = heading[1].upper()
-        lines = text[heading.end() : following.start() if following else None].strip().splitlines()
-        quoted = list(itertools.takewhile(lambda line: line.lstrip().startswith(">"), lines))
+    return _parse(text, known).entries
+
+
+def _texts(snapshot: Snapshot, limits: Limits) -> Iterator[str]:
+    def names() -> Iterator[str]:
+        yield from [FILE] * (FILE in snapshot.entries(""))  # which usually saves a search
+        yield from (name for name in snapshot.names if NAMED_ALIKE.fullmatch(name) and name != FILE)
+
+    for name in itertools.islice(names(), 10):
+        try:
+            yield decode(snapshot.read(name, limits.file_kb))
+        except Failure as failure:
+            yield str(failure)
+
+
+def _own_text() -> str:
+    return decode((ROOT / FILE).read_bytes()) if (ROOT / FILE).exists() else ""
+
+
+def _parse(text: str, known: dict[str, Entry] | None) -> Paper:
+    lines, entries = text.split("\n"), dict[str, Entry]()
+    headings = _headings(text, known)
+    for start, end in itertools.pairwise([*headings, len(lines)]):
+        key, title, on_the_line = headings[start]
+        body = "\n".join([on_the_line, *lines[start + 1 : end]]).strip().splitlines()
+        quoted = list(itertools.takewhile(lambda line: line.lstrip().startswith(">"), body))
         asked = [line.strip().lstrip("> ") for line in quoted]
         added = [line for line in asked if known and line not in known[key].question]
-        answer = FILLER.sub("", "\n".join(added + lines[len(quoted) :])).strip()
+        answer = FILLER.sub("", "\n".join(added + body[len(quoted) :])).strip()
         if key in entries:  # the heading is there twice: lose neither answer
             answer = f"{entries[key].answer}\n\n{answer}".strip()
-        entries[key] = Entry(heading[2].strip(), "\n".join(asked), answer)
-    return entries
+        entries[key] = Entry(title, "\n".join(asked), answer)
+    ours = set(HEADING.split(_own_text(), maxsplit=1)[0].split("\n")) - {""} if known else set()
+    stray = (line for line in lines[: min(headings, default=len(lines))] if line not in ours)
+    return Paper(entries, FILLER.sub("", "\n".join(stray)).strip())
+
+
+def _headings(text: str, known: dict[str, Entry] | None) -> dict[int, _Heading]:
+    """By line number. Nothing in a code block is one."""
+    prose = FENCE.sub(lambda code: "\n" * code[0].count("\n"), re.sub(r"[^\S\n]", " ", text))
+    lines = {n: line for n, line in enumerate(prose.split("\n")) if not re.match("    +# ", line)}
+    found = {
+        number: _Heading(match[1].upper(), match[2].strip())
+        for number, line in lines.items()
+        if (match := HEADING.match(line)) and (known is None or match[1].upper() in known)
+    }
+    missing = {
+        key: entry
+        for key, entry in (known or {}).items()
+        if key not in {h.key for h in found.values()}
+    }
+    for pattern in REWORDED:
+        for number, line in lines.items():
+            if number not in found and (match := pattern.match(line)):
+                key, rest = match[1].upper().replace(" ", ""), match[2].strip("*_ ")
+                if entry := missing.pop(key, None):
+                    is_title = line.lstrip().startswith("#") or rest.lower() == entry.title.lower()
+                    found[number] = _Heading(key, entry.title, "" if is_title else rest)
+    titled = {entry.title.lower(): key for key, entry in missing.items()}
+    for number, line in lines.items():
+        if line.startswith(("#", "**")) and (
+            key := titled.pop(line.strip("#*_ .:)0123456789").lower(), "")
+        ):
+            found[number] = _Heading(key, missing[key].title)
+    return dict(sorted(found.items()))

@@ -3,8 +3,10 @@
 import ast
 import warnings
 from collections.abc import Iterator
+from functools import lru_cache
 
 
+@lru_cache(16)
 def parse(source: bytes) -> ast.Module | None:
     """None if Python cannot read it, which the worker explains when it tries."""
     with warnings.catch_warnings(action="ignore"):

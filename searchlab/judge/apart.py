@@ -2,15 +2,18 @@
 
 import _thread
 import gc
-import itertools
+import importlib
 import multiprocessing
+import signal
 import sys
 import threading
-import traceback
 from collections.abc import Callable, Hashable, Iterator, Mapping
+from concurrent.futures import as_completed
 from contextlib import suppress
-from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
+
+from pebble import ProcessExpired, ProcessPool
+from tqdm import tqdm
 
 from searchlab.deliverable import Deliverable
 from searchlab.errors import GraderError
@@ -27,6 +30,7 @@ def warm_up(deliverable: Deliverable, options: Options) -> None:
     """Work out here what is the same for every student, for the forks to inherit."""
     if CONTEXT.get_start_method() == "fork":
         sandbox.kind()
+        importlib.import_module("searchlab.judge.grade")
         with suppress(Exception):  # each grading will meet the same error, and report it
             if module := deliverable.module("warm_up"):
                 module.warm_up(options)
@@ -36,47 +40,42 @@ def warm_up(deliverable: Deliverable, options: Options) -> None:
 def grade_each(
     gradings: Mapping[Key, Callable[[], Result]], at_once: int
 ) -> Iterator[tuple[Key, Result | GraderError]]:
-    """Each result, as it comes. A pool of the standard library's would not survive a crash."""
-    waiting = iter(gradings.items())
-    running: dict[Any, tuple[Key, Any]] = {}
+    """Each result, as it comes. Pebble's pool outlives a crash, as the standard one does not."""
+    pool = ProcessPool(
+        min(at_once, len(gradings)), max_tasks=1, initializer=_start, context=CONTEXT
+    )
     try:
-        while True:
-            for key, grading in itertools.islice(waiting, at_once - len(running)):
-                receiver, sender = CONTEXT.Pipe(duplex=False)
-                process = CONTEXT.Process(target=_grade, args=(grading, sender))
-                process.start()
-                sender.close()
-                running[receiver] = key, process
-            if not running:
-                return
-            for receiver in wait(running):
-                key, process = running.pop(receiver)
-                yield key, _receive(receiver, process)
+        futures: dict[Any, Key] = {pool.schedule(grading): key for key, grading in gradings.items()}
+        for future in as_completed(futures):
+            key = futures.pop(future)
+            try:
+                outcome: Result | GraderError = future.result()
+            except ProcessExpired as error:
+                outcome = GraderError(f"Grading ended with status {error.exitcode}.")
+            except Exception as error:
+                outcome = GraderError(getattr(error, "traceback", error))
+            yield key, outcome
     finally:
-        for _, process in running.values():
-            process.join(timeout=1)  # after Ctrl-C it is tidying up
-            process.kill()
+        pool.stop()  # type: ignore[no-untyped-call]
+        pool.join()
 
 
-def _grade(grading: Callable[[], Result], sender: Connection) -> None:
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    with suppress(KeyboardInterrupt, BrokenPipeError):
-        try:
-            outcome: Result | GraderError = grading()
-        except Exception:
-            outcome = GraderError(traceback.format_exc())
-        sender.send(outcome)
+def _start() -> None:
+    """When the pool stops or its owner is killed, end the worker and remove its folder."""
+
+    def end_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            _thread.interrupt_main(signal.SIGTERM)
+
+    signal.signal(signal.SIGTERM, _leave)
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    tqdm.set_lock(threading.RLock())  # the parent may have held its own at the fork
 
 
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        _thread.interrupt_main()
+def _leave(*_: object) -> None:
+    raise _Leaving
 
 
-def _receive(receiver: Any, process: Any) -> Result | GraderError:
-    outcome: Result | GraderError | None = None
-    with receiver, suppress(EOFError, OSError):
-        outcome = receiver.recv()
-    process.join()
-    return outcome or GraderError(f"Grading ended with status {process.exitcode}.")
+class _Leaving(KeyboardInterrupt, SystemExit):
+    """pytest lets the first through, and multiprocessing takes the second without a traceback."""

@@ -41,7 +41,7 @@ def recognize(item: pytest.Item, root: Path) -> Outcome | None:
 
 
 class Judge:
-    """Runs one deliverable's checks on one student, in the order of course.toml.
+    """Runs the checks that have rows in course.toml on one student, in that order.
 
     A verdict can rest on earlier ones, so when only some checks are asked for, those before them
     still run. That is what makes the verdict the same as in a full run.
@@ -138,10 +138,6 @@ class Judge:
 
     def _enroll(self, item: pytest.Item) -> Outcome | None:
         if outcome := recognize(item, self.deliverable.root):
-            table = "hidden" if outcome.hidden else "checks"
-            if outcome.name not in getattr(self.deliverable.assignment, table):
-                row = f"`{outcome.name} = POINTS` under [assignments.{outcome.assignment}.{table}]"
-                self.errors.append(f"{item.nodeid} has no points. In course.toml, add {row}.")
             if math.isfinite(seconds := self.deliverable.limits.seconds):
                 item.add_marker(pytest.mark.timeout(max(600, 20 * seconds)))  # for our own bugs
             item.stash[OUTCOME] = outcome

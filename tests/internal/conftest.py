@@ -4,9 +4,11 @@ import pytest
 from hypothesis import settings
 
 from searchlab.course import ROOT, load_course
+from searchlab.instructor.classroom import gradebook
 from searchlab.instructor.release import build
 
 from .helpers import NOT_THE_PROJECT
+from .school import School, without_grading
 
 settings.register_profile("internal", derandomize=True, database=None, deadline=None)
 settings.load_profile("internal")
@@ -31,3 +33,15 @@ def master(tmp_path):
 def students_copy():
     """The files of a release of both assignments."""
     return build.students_copy(load_course(), ROOT / "course.toml")
+
+
+@pytest.fixture(scope="session")
+def empty_gradebook(tmp_path_factory):
+    gradebook._create(path := tmp_path_factory.mktemp("nbgrader") / gradebook.FILE)
+    return path
+
+
+@pytest.fixture
+def school(tmp_path, monkeypatch, empty_gradebook):
+    without_grading(monkeypatch, empty_gradebook)
+    return School(tmp_path)

@@ -132,7 +132,7 @@ def git(folder, *arguments, date="2027-01-01T12:00:00Z"):
 
 
 def commit_all(folder, **options):
-    for arguments in (["init"], ["add", "-A"], ["commit", "-m", "Work"]):
+    for arguments in (["init", "-b", "main"], ["add", "-A"], ["commit", "-m", "Work"]):
         git(folder, *arguments, **options)
     return git(folder, "rev-parse", "HEAD")
 

@@ -99,7 +99,7 @@ def classroom(tmp_path):
 def kill_after_the_first_result(classroom):
     command = [sys.executable, "-m", "searchlab", *classroom.arguments(), "--jobs", "1"]
     with psutil.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL) as grader:
-        while not list(classroom.out.glob("results/dogcat/*.json")):
+        while not list(classroom.out.glob("results/dogcat-partq/*.json")):
             assert grader.poll() is None
             time.sleep(0.02)
         for process in [grader, *grader.children(recursive=True)]:
@@ -128,7 +128,7 @@ def test_a_term_of_grading(classroom, master):
     classroom.mark({"student01": "4", "student02": "2.5", "student03": "5", "student99": "0"})
     done = classroom.grade(status=2)
     assert "0 to grade" in done.stdout
-    assert "row 4: the mark '5' is not a number from 0 to 4" in done.stderr
+    assert "row 2: the mark '5' is not a number from 0 to 4" in done.stderr
     assert classroom.column("total") == ["19", "8.8", "", "", "10"]
     python("-m", "nbgrader", "export", "--to", "export.csv", cwd=classroom.out)
     assert {"19.0", "8.8"} < set(classroom.column("score", "export.csv"))
@@ -141,7 +141,7 @@ def test_a_term_of_grading(classroom, master):
         book.find_grade("D2", "dogcat", "dogcat-partq", "student01").manual_score = 3
         book.db.commit()
     assert (
-        "Moved: student02 dogcat: late penalty 2.2 -> 1.1, total 8.8 -> 9.9"
+        "Moved: student02 dogcat-partq: late penalty 2.2 -> 1.1, total 8.8 -> 9.9"
         in classroom.grade().stdout
     )
     assert classroom.column("total") == ["18", "9.9", "11", "", "10"]
@@ -157,12 +157,12 @@ def test_a_term_of_grading(classroom, master):
     done = classroom.grade(cwd=master)
     assert "4 to grade" in done.stdout
     assert [line for line in done.stdout.splitlines() if "Moved" in line] == [
-        "Moved: student99 dogcat: automatic 10 -> 11, total 10 -> 11"
+        "Moved: student99 dogcat-partq: automatic 10 -> 11, total 10 -> 11"
     ]
 
-    assert classroom.column("DOGCAT, Part q", "canvas.csv") == ["19", "18", "9.9", "13", ""]
-    assert classroom.column("ID", "canvas.csv") == ["", "11", "12", "13", "14"]
-    assert classroom.column("DOGCAT, Part q", "moodle.csv") == ["18", "9.9", "13", ""]
+    assert classroom.column("DOGCAT, Part q", "canvas.csv") == ["19", "18", "9.9", "13"]
+    assert classroom.column("ID", "canvas.csv") == ["", "11", "12", "13"]
+    assert classroom.column("DOGCAT, Part q", "moodle.csv") == ["18", "9.9", "13"]
     assert classroom.column("name")[:2] == ["One, Jr., Zoë", "'=1+1"]
     with classroom.gradebook() as book:
         submissions = sorted(
@@ -175,6 +175,15 @@ def test_a_term_of_grading(classroom, master):
         assert shown in feedback
     assert "A* found" not in feedback and seed not in feedback
     assert (classroom.out / "seed.txt").read_text().strip() == seed
+
+
+@pytest.mark.slow
+def test_two_runs_at_once_take_turns(classroom):
+    command = [sys.executable, "-m", "searchlab", *classroom.arguments()]
+    runs = [subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) for _ in "12"]
+    said = "".join(run.communicate()[0] for run in runs)
+    assert [run.returncode for run in runs] == [0, 0]
+    assert "Waiting" in said and "4 to grade" in said and "0 to grade" in said
 
 
 def test_no_sandbox_and_a_broken_check_are_both_loud(classroom, master):

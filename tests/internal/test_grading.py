@@ -12,6 +12,7 @@ from searchlab.errors import UsageError
 
 from .helpers import (
     code_blocks,
+    course_with,
     edit,
     example,
     graded,
@@ -94,7 +95,6 @@ def test_exhaustive_tries_every_pair_of_a_replaced_list(master):
             "TypeError",
         ),
         ("course.toml", "\nlegal-moves = 3", "\nlegal-moves = 3\nghost = 1", "no such check ran"),
-        ("course.toml", "\nsecond-run = 1", "", "add `second-run = POINTS`"),
     ],
 )
 def test_a_fault_of_the_graders_own_is_no_score(file, old, new, cause, master):
@@ -104,6 +104,15 @@ def test_a_fault_of_the_graders_own_is_no_score(file, old, new, cause, master):
     assert done.returncode == 2
     assert "NOT GRADED" in done.stdout and "Automatic score" not in done.stdout
     assert cause in "".join(result["errors"])
+
+
+def test_a_check_with_no_row_is_off(tmp_path):
+    course = course_with(tmp_path / "course.toml")
+    edit(course, "\nimports = 2", "")
+    edit(course, '"imports", ', "")
+    work = example("imports-collections").write(tmp_path)
+    done, result = graded(work, "--part", "1", "--course", course)
+    assert (done.returncode, result["max_score"]) == (0, 16)
 
 
 def test_the_time_limit_covers_the_whole_assignment(tmp_path, master):

@@ -1,1 +1,1 @@
-"""`searchlab grade-class`: match folders to students, grade, add marks and lateness, export."""
+"""`searchlab grade-class`: intake -> listings and results; + the record -> totals -> exports."""

@@ -1,159 +1,107 @@
-"""Grades whatever has changed, in parallel, saving each result as soon as it exists."""
+"""Grades the versions that have no result yet, side by side, saving each as soon as it exists."""
 
-import hashlib
-import os
-import re
-import secrets
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
-from urllib.parse import quote
+from typing import NamedTuple
 
-import msgspec
 from tqdm import tqdm
 
-from searchlab import questions
-from searchlab.course import PACKAGE, ROOT, Course
-from searchlab.deliverable import Deliverable, deliverables
-from searchlab.errors import GraderError, UsageError
-from searchlab.files import Tree, digest, read_tree, write_whole
-from searchlab.instructor.classroom.roster import Person
-from searchlab.judge.apart import grade_each, warm_up
-from searchlab.judge.grade import grade
-from searchlab.judge.scoring import rubric
+from searchlab.deliverable import Deliverable
+from searchlab.errors import GraderError
+from searchlab.instructor.classroom import deadlines, totals
+from searchlab.instructor.classroom.intake import Intake
+from searchlab.instructor.classroom.listing import Listing, Version, Work
+from searchlab.instructor.classroom.results import Store
 from searchlab.options import Options
 from searchlab.result import Result
-from searchlab.snapshot import Folder, Snapshot
-from searchlab.submission import Submission, changed_files, collect
+from searchlab.snapshot import Snapshot
 from searchlab.worker import sandbox
 
-SEED_FILE = "seed.txt"
 SECOND_PASS = 10  # times the usual time
 
 
-class Record(msgspec.Struct):
-    """What is stored for one student and assignment."""
-
-    fingerprint: str  # of everything that the result depends on
-    result: Result
-    version: int = 1
-
-
-@dataclass
-class Job:
-    person: Person
-    deliverable: Deliverable
-    snapshot: Snapshot
-    submission: Submission
-    fingerprint: str
-    path: Path
+class Job(NamedTuple):
+    intake: Intake
+    work: Work
+    version: Version
 
     @property
-    def assignment(self) -> str:
-        return self.deliverable.name
+    def place(self) -> tuple[Listing, Work, Version]:
+        return self.intake.listing, self.work, self.version
 
-    def stored(self, path: Path | None = None) -> Result | None:
-        """The saved result, unless it is out of date or damaged."""
-        try:
-            record = msgspec.json.decode((path or self.path).read_bytes(), type=Record)
-        except (OSError, msgspec.DecodeError):
-            return None
-        return record.result if record.fingerprint == self.fingerprint else None
-
-    def is_done(self) -> bool:
-        """A result from outside the sandbox is done again once there is one."""
-        result = self.stored()
-        return (
-            result is not None
-            and not result.errors
-            and result.sandbox in (sandbox.kind(), "bubblewrap")
-        )
-
-    def store(self, result: Result) -> None:
-        write_whole(
-            self.path, msgspec.json.format(msgspec.json.encode(Record(self.fingerprint, result)))
-        )
+    @property
+    def key(self) -> tuple[str, str, str]:
+        return self.intake.listing.key, self.work.owner, self.version.fingerprint
 
 
-def file_name(id: str) -> str:
-    """An id as a file name that is safe anywhere."""
-    return quote(id, safe="@").replace(".", "%2E", id.startswith("."))
+def run(
+    works: list[tuple[Intake, Work]],
+    store: Store,
+    shards: list[Store],
+    options: Options,
+    at_once: int,
+) -> list[str]:
+    """Return what stopped any from being graded.
 
-
-def secret_seed(out: Path, shards: list[Path]) -> int:
-    """The seed kept in `out`: at first the shards', or $SEARCHLAB_SEED, or a new one."""
-    files = [shard / SEED_FILE for shard in shards] + list(out.glob(SEED_FILE))
-    given = {str(path): path.read_text(encoding="utf-8-sig") for path in files}
-    if os.environ.get("SEARCHLAB_SEED"):
-        given["SEARCHLAB_SEED"] = os.environ["SEARCHLAB_SEED"]
-    for source, text in given.items():
-        if not re.fullmatch("[0-9]{1,18}", text.strip()):
-            raise UsageError(f"The seed in {source} is not a whole number of up to 18 digits.")
-    if len(seeds := set(map(int, given.values()))) > 1:
-        raise UsageError(
-            f"The seeds differ among {', '.join(given)}. Give every shard the same SEARCHLAB_SEED."
-        )
-    if not (out / SEED_FILE).exists():
-        out.mkdir(parents=True, exist_ok=True)
-        write_whole(out / SEED_FILE, b"%d\n" % (seeds.pop() if seeds else secrets.randbits(48)))
-    return int((out / SEED_FILE).read_text(encoding="utf-8-sig"))
-
-
-def plan(course: Course, listed: list[Person], out: Path, options: Options) -> list[Job]:
-    """A job for each student and assignment, if they handed in anything for it."""
-    jobs = []
-    for deliverable in deliverables(course):
-        name, assignment = deliverable.name, deliverable.assignment
-        grader = _grader_fingerprint(course, name, options)
-        for person in listed:
-            if not person.folder:
+    It takes two rounds, since a first version's result can show that later ones cannot win.
+    """
+    problems: list[str] = []
+    tried: set[tuple[str, str, str]] = set()
+    for first_round in (True, False):
+        jobs = {job.key: job for job in _jobs(works, store, first_round) if job.key not in tried}
+        tried |= jobs.keys()
+        for job in jobs.values():
+            for result in filter(None, (shard.get(*job.place) for shard in shards)):
+                store.put(*job.place, result)
+        pending = [job for job in jobs.values() if not _is_done(store(*job.place))]
+        if first_round:
+            print(f"{len(pending)} to grade, {len(jobs) - len(pending)} unchanged.", flush=True)
+        elif pending:
+            print(f"{len(pending)} later versions to grade as well.", flush=True)
+        for job, outcome in _grade(pending, options, at_once) if pending else ():
+            if isinstance(outcome, GraderError):
+                problems.append(f"{job.work.owner}: {outcome}")
                 continue
-            snapshot = Folder(person.folder)
-            submission = collect(snapshot, assignment, course.limits)
-            written = questions.answers(snapshot, course.limits)
-            answered = any(written[key].answer for key in written.keys() & assignment.written)
-            if answered or not submission.absent:
-                extras = (
-                    str(submission.fault),
-                    submission.notes,
-                    changed_files(snapshot, [assignment]),
-                )
-                path = out / "results" / name / f"{file_name(person.id)}.json"
-                fingerprint = _hash(submission.files | submission.data, grader, extras)
-                jobs.append(Job(person, deliverable, snapshot, submission, fingerprint, path))
-    return jobs
+            store.put(*job.place, outcome)
+            for error in outcome.errors[:1]:
+                problems.append(f"{job.work.owner} was not graded on {job.key[0]}: {error}")
+    return problems
 
 
-def merge(jobs: list[Job], out: Path, shards: list[Path]) -> None:
-    for job in jobs:
-        for shard in shards:
-            if result := job.stored(shard / job.path.relative_to(out)):
-                job.store(result)
+def _jobs(works: list[tuple[Intake, Work]], store: Store, only_sure: bool) -> Iterator[Job]:
+    for intake, work in works:
+        for member in work.members:
+            terms = deadlines.terms(intake.listing, [work.owner, member], intake.record)
+            for version in totals.candidates(intake.listing, work, terms, store, only_sure):
+                yield Job(intake, work, version)
 
 
-def run(jobs: list[Job], options: Options, at_once: int) -> list[str]:
-    """Grade the jobs that need it, and return what stopped any from being graded."""
-    pending = [job for job in jobs if not job.is_done()]
-    print(f"{len(pending)} to grade, {len(jobs) - len(pending)} unchanged.", flush=True)
-    for deliverable in {job.assignment: job.deliverable for job in pending}.values():
+def _is_done(result: Result | None) -> bool:
+    """A result from outside the sandbox is done again once there is one."""
+    return result is not None and result.sandbox in (sandbox.kind(), "bubblewrap")
+
+
+def _grade(
+    jobs: list[Job], options: Options, at_once: int
+) -> Iterator[tuple[Job, Result | GraderError]]:
+    from searchlab.judge.apart import grade_each, warm_up  # slow, and a rerun needs none of it
+
+    for deliverable in {job.key[0]: job.intake.deliverable for job in jobs}.values():
         warm_up(deliverable, options)
     gradings = {
-        number: partial(grade_patiently, job.deliverable, job.snapshot, options)
-        for number, job in enumerate(pending)
+        number: partial(
+            grade_patiently, job.intake.deliverable, job.intake.snapshots[job.key[1:]], options
+        )
+        for number, job in enumerate(jobs)
     }
-    crashes = []
-    tqdm.monitor_interval = 0  # a process that forks should have no threads
-    results = grade_each(gradings, at_once)
-    for number, result in tqdm(results, "Grading", len(pending), disable=not pending):
-        if isinstance(result, GraderError):
-            crashes.append(f"{pending[number].person.id}: {result}")
-        else:
-            pending[number].store(result)
-    return crashes
+    for number, outcome in tqdm(grade_each(gradings, at_once), "Grading", len(jobs)):
+        yield jobs[number], outcome
 
 
 def grade_patiently(deliverable: Deliverable, snapshot: Snapshot, options: Options) -> Result:
     """Work that is too slow to check gets a second pass, with more time."""
+    from searchlab.judge.grade import grade
+
     result, limits = grade(deliverable, snapshot, **vars(options)), deliverable.limits
     if any(check.too_slow for check in result.checks):
         patient = deliverable.with_limits(
@@ -165,18 +113,3 @@ def grade_patiently(deliverable: Deliverable, snapshot: Snapshot, options: Optio
             f"so it was graded with {SECOND_PASS} times as much."
         )
     return result
-
-
-def _grader_fingerprint(course: Course, name: str, options: Options) -> str:
-    """The checks, the grader and the settings. Not deadlines or questions: they need no regrade."""
-    assignment = course.assignments[name]
-    files = read_tree(ROOT, f"tests/{name}", f"tests/hidden/{name}", *assignment.support)
-    files |= read_tree(PACKAGE, "worker", "judge", "submission.py", "source.py", "errors.py")
-    return _hash(
-        files, rubric(course.choose([name])), course.limits, options.seed, options.exhaustive
-    )
-
-
-def _hash(files: Tree, *settings: object) -> str:
-    listing = sorted((name, digest(content)) for name, content in files.items())
-    return hashlib.sha256(repr((listing, settings)).encode()).hexdigest()

@@ -1,54 +1,87 @@
-"""grades.csv, and the files that Canvas and Moodle import. No grade is a blank, never a 0."""
+"""The grades as CSV files. No grade is a blank in ours, never a 0, and is left out of an LMS's."""
 
+import itertools
 import re
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from pathlib import Path
 
-from searchlab.course import Course
 from searchlab.instructor.classroom import sheets
-from searchlab.instructor.classroom.grades import Grade
 from searchlab.instructor.classroom.roster import Person
+from searchlab.instructor.classroom.totals import Grade
 
 COLUMNS: dict[str, Callable[[Grade], object]] = {
     "student": lambda g: g.person.id,
     "name": lambda g: g.person.name,
-    "assignment": lambda g: g.assignment,
+    "assignment": lambda g: g.listing.name,
     "status": lambda g: g.status,
     "automatic": lambda g: g.automatic,
     "written": lambda g: g.written,
     "late_penalty": lambda g: g.penalty,
     "total": lambda g: g.total,
     "out_of": lambda g: g.out_of,
-    "unmarked": lambda g: len(g.unmarked) if g.handed_in else None,
+    "unmarked": lambda g: len(g.unmarked) if g.version else None,
     "days_late": lambda g: g.lateness.days if g.lateness.submitted else None,
     "due": lambda g: _stamp(g.lateness.due),
     "submitted": lambda g: _stamp(g.lateness.submitted),
     "clock": lambda g: g.lateness.clock,
-    "commit": lambda g: g.history.commit + (" and uncommitted changes" * g.history.uncommitted),
+    "commit": lambda g: (
+        g.version and g.version.commit + " and uncommitted changes" * g.version.uncommitted
+    ),
+    "part": lambda g: g.listing.part,
+    "slip_days": lambda g: g.lateness.slip_days or None,
+    "attention": lambda g: " ".join(g.attention),
 }
 
 
-def write(out: Path, course: Course, grades: list[Grade]) -> None:
+def write(out: Path, grades: list[Grade]) -> list[str]:
+    """Return what an instructor should know about the LMS files."""
     table = [[value(grade) for value in COLUMNS.values()] for grade in grades]
     sheets.write(out / "grades.csv", [list(COLUMNS), *table], for_excel=False)
 
     # One person whom the LMS does not know would abort Moodle's whole import.
-    enrolled = {grade.person.id: grade.person for grade in grades if grade.person.enrolled}
-    totals = {id: [grade.total for grade in grades if grade.person.id == id] for id in enrolled}
-    out_of = {grade.assignment: grade.out_of for grade in grades}
-    titles = [_column_title(course.heading(name)) for name in out_of]
+    counting = [grade for grade in grades if grade.person.enrolled and grade.counted]
+    term = [list(own) for _, own in itertools.groupby(counting, lambda grade: grade.person.id)]
+    sample = term[0] if term else []
+    header = ["student", "name", *(grade.listing.key for grade in sample), "total", "out_of"]
+    sheets.write(out / "term.csv", [header, *map(_term_row, term)], for_excel=False)
+    for column, grade in enumerate(sample):
+        _write_for_lms(out / "lms", f"-{grade.listing.key}", [[own[column]] for own in term])
+    started = [i for i in range(len(sample)) if any(own[i].term_total is not None for own in term)]
+    left_out = _write_for_lms(out, "", [[own[i] for i in started] or own for own in term])
+    if started[1:] and left_out:
+        return [
+            f"{left_out} students with some total still blank are left out of canvas.csv and "
+            f"moodle.csv. {out / 'lms'} has those files for each deliverable alone."
+        ]
+    return []
+
+
+def _term_row(own: list[Grade]) -> list[object]:
+    totals = [grade.term_total for grade in own]
+    total = None if None in totals else round(sum(filter(None, totals)), 2)
+    out_of = sum(sum(grade.counted.values()) for grade in own)
+    return [own[0].person.id, own[0].person.name, *totals, total, out_of]
+
+
+def _write_for_lms(folder: Path, suffix: str, term: list[list[Grade]]) -> int:
+    """An empty cell would erase the grade that the LMS has. Return how many rows are left out."""
+    rows = [(own[0].person, [grade.term_total for grade in own]) for own in term]
+    whole = [(person, totals) for person, totals in rows if None not in totals]
+    sample = term[0] if term else []
+    titles = [_column_title(grade.listing.title) for grade in sample]
     canvas: list[Sequence[object]] = [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", *titles],
-        ["Points Possible", "", "", "", "", *out_of.values()],
-        *([*_canvas_identity(person), *totals[id]] for id, person in enrolled.items()),
+        ["Points Possible", "", "", "", "", *(sum(grade.counted.values()) for grade in sample)],
+        *([*_canvas_identity(person), *totals] for person, totals in whole),
     ]
     moodle: list[Sequence[object]] = [
         ["username", "email", "idnumber", *titles],
-        *([*_moodle_identity(person), *totals[id]] for id, person in enrolled.items()),
+        *([*_moodle_identity(person), *totals] for person, totals in whole),
     ]
-    sheets.write(out / "canvas.csv", canvas, for_excel=False)
-    sheets.write(out / "moodle.csv", moodle, for_excel=False)
+    sheets.write(folder / f"canvas{suffix}.csv", canvas, for_excel=False)
+    sheets.write(folder / f"moodle{suffix}.csv", moodle, for_excel=False)
+    return len(rows) - len(whole)
 
 
 def _canvas_identity(person: Person) -> list[str]:
@@ -65,10 +98,11 @@ def _canvas_identity(person: Person) -> list[str]:
 
 def _moodle_identity(person: Person) -> list[str]:
     row = sheets.Row(0, person.details)
+    is_moodles = "id_number" in row.cells or "participant" in row.cells
     return [
-        row.first("sis_login_id") or person.id,
+        row.first("sis_login_id") or (row.first("username") if is_moodles else person.id),
         row.first("email"),
-        row.first("sis_user_id", "identifier"),
+        row.first("id_number", "sis_user_id", "identifier"),
     ]
 
 

@@ -1,61 +1,77 @@
-"""Reads a clone's history with dulwich. Running git there could run what its config names."""
+"""`searchlab history`: a student's totals line by line, and every decision behind them."""
 
-from datetime import UTC, datetime
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
-from dulwich.object_store import tree_lookup_path
-from dulwich.objects import Commit
-from dulwich.repo import Repo
+from msgspec.structs import asdict
 
-from searchlab import questions
-from searchlab.files import Tree, digest
-
-MOST_COMMITS = 2000
-
-
-class History(NamedTuple):
-    commit: str = ""  # HEAD; empty if this is no clone, or a damaged one
-    last_changed: datetime | None = None  # by the committer's clock
-    uncommitted: bool = False  # the files graded are not those of the commit
+from searchlab.course import Course
+from searchlab.errors import Refused, UsageError
+from searchlab.feedback import printable
+from searchlab.instructor.classroom import listing
+from searchlab.instructor.classroom.marks import old_mark
+from searchlab.instructor.classroom.record import Entry, Record
+from searchlab.instructor.classroom.sheets import as_written
+from searchlab.instructor.classroom.term import Term
+from searchlab.instructor.classroom.totals import Grade
 
 
-def read_history(folder: Path, files: Tree, question_keys: list[str]) -> History:
-    """When this assignment's work last changed: a later commit for another one is not lateness."""
-    if not (folder / ".git").is_dir():
-        return History()
+def history(course: Course, out: Path, student: str) -> str:
+    if not (out / listing.FOLDER).is_dir():
+        raise UsageError(f"{out} has no record yet. Run grade-class on it first.")
+    term = Term(out, course)
     try:
-        with Repo(str(folder)) as repo:
-
-            def content(commit: Commit, name: str) -> bytes:
-                try:
-                    _, blob = tree_lookup_path(repo.__getitem__, commit.tree, name.encode())
-                except KeyError:
-                    return b""
-                return repo[blob].as_raw_string()
-
-            def work(commit: Commit) -> list[object]:
-                answers = questions.parse(questions.decode(content(commit, questions.FILE)))
-                code = [digest(content(commit, name)) for name in files]
-                return [*code, *(answers.get(key) for key in question_keys)]
-
-            head = oldest = _commit(repo, repo.head())
-            final = work(head)
-            for _ in range(MOST_COMMITS):
-                # A shallow clone names parents that it does not have.
-                parents = [_commit(repo, id) for id in oldest.parents if id in repo.object_store]
-                if not (same := [parent for parent in parents if work(parent) == final]):
-                    break
-                oldest = same[0]
-            uncommitted = final[: len(files)] != [digest(source) for source in files.values()]
-            return History(
-                head.id.decode(), datetime.fromtimestamp(oldest.commit_time, UTC), uncommitted
-            )
-    except Exception:  # the student made this repository, and anything may be wrong with it
-        return History()
+        id = term.people.resolve(student)
+    except Refused as why:
+        raise UsageError(f"In {out}, {why}") from None
+    grades = [grade for grade in term.grades() if id in (grade.person.id, grade.work.owner)]
+    lines = [line for grade in grades for line in [*_explain(grade, term.record), ""]]
+    theirs = {id, *(grade.work.owner for grade in grades)}
+    entries = [entry for entry in term.record.entries.values() if entry.subject.student in theirs]
+    lines += ["Decisions, oldest first:" if entries else "Nothing has been decided by hand."]
+    lines += [f"  {_describe(entry, term.record)}" for entry in entries]
+    return "\n".join(map(printable, lines))
 
 
-def _commit(repo: Repo, id: bytes) -> Commit:
-    found = repo[id]
-    assert isinstance(found, Commit)
-    return found
+def _explain(grade: Grade, record: Record) -> Iterator[str]:
+    late, version = grade.lateness, grade.version
+    status = "dropped" if grade.person.dropped else grade.status
+    yield f"{grade.person}, {grade.listing.title}: {status}"
+    if version and version.commit:
+        yield f"  Commit {version.commit}, of {len(grade.work.versions)} considered"
+    if late.due:
+        yield f"  Due {late.due:%Y-%m-%d %H:%M %Z}" + " (extended)" * late.extended
+    if late.submitted:
+        yield f"  Submitted {late.submitted:%Y-%m-%d %H:%M %Z}, by {late.clock}"
+    for id, line in grade.lines.items():
+        if line.out_of or line.points or line.extra:
+            remarks = [
+                f"overridden from {line.automatic}." * (line.automatic not in (None, line.points)),
+                f"{line.extra:+g} extra credit." * bool(line.extra),
+                line.comment or old_mark(record, line.subject),
+            ]
+            yield _row(line.points, line.out_of, " ".join(filter(None, [id, *remarks])))
+    if late.days:
+        slipped = f", less {late.slip_days} slip days" * bool(late.slip_days)
+        yield _row(
+            -(grade.penalty or 0) + 0, None, f"{late.days} days late{slipped}: {late.percent:g}%"
+        )
+    yield _row(grade.total, grade.out_of, "total")
+    if (counted := sum(grade.counted.values())) != grade.out_of:
+        yield _row(
+            grade.term_total, counted, "toward the term, since an earlier part paid for the rest"
+        )
+    yield from (f"  Attention: {why}" for why in grade.attention)
+
+
+def _row(points: float | None, out_of: int | None, label: str) -> str:
+    share = "" if out_of is None else f"/{out_of}"
+    return f"  {as_written(points) or '-':>6}{share:4}  {label}"
+
+
+def _describe(entry: Entry, record: Record) -> str:
+    fields = ((field, as_written(value)) for field, value in asdict(entry.what).items())
+    said = ", ".join(f"{field} {text}" for field, text in fields if text) or "withdrawn"
+    state = "" if entry in record.standing(entry.subject) else " [replaced]"
+    subject = f"{entry.subject.kind} {entry.subject.about}".strip()
+    return f"{entry.made}, {entry.who}, {entry.why}: {subject}: {said}{state}"

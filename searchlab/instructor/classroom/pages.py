@@ -1,18 +1,21 @@
 """What people read: the class report, a page for each question, and each student's feedback."""
 
 import statistics
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
 import jinja2
+from msgspec.structs import replace
 
 from searchlab import questions
-from searchlab.course import Course
+from searchlab.course import Limits
 from searchlab.files import write_whole
-from searchlab.instructor.classroom.batch import file_name
-from searchlab.instructor.classroom.grades import Grade
-from searchlab.result import Check, printable
+from searchlab.instructor.classroom.marks import old_mark
+from searchlab.instructor.classroom.record import Record
+from searchlab.instructor.classroom.results import file_name
+from searchlab.instructor.classroom.totals import Grade
+from searchlab.result import Check, Question, Result, printable
 from searchlab.writers import text
 
 MOST_FAILURES_SHOWN = 8
@@ -26,7 +29,6 @@ TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-TEMPLATES.globals["text"] = text
 TEMPLATES.filters |= {"printable": printable, "file_name": file_name}
 
 
@@ -41,40 +43,50 @@ class Summary(NamedTuple):
     median: float
 
 
-def write(out: Path, course: Course, grades: list[Grade], warnings: list[str]) -> None:
-    originals = questions.originals(course.limits)
-    for name in course.assignments:
-        own = [grade for grade in grades if grade.assignment == name]
-        for key, points in course.points(name, "written").items():
-            question = originals.get(key, questions.Entry(key, "", ""))
-            page = out / "answers" / f"{name}-{key}.html"
-            _render(
-                "answers.html",
-                page,
-                id=f"{name}/{key}",
-                question=question,
-                points=points,
-                grades=own,
-            )
-    for person in {grade.person.id: grade.person for grade in grades}.values():
-        own = [grade for grade in grades if grade.person is person]
-        page = out / "feedback" / f"{file_name(person.id)}.txt"
-        _render("feedback.txt", page, course=course, person=person, grades=own, for_student=True)
-    summaries = [_summary(course, name, grades) for name in course.assignments]
+def write(out: Path, grades: list[Grade], record: Record, warnings: list[str]) -> None:
+    by_student, by_deliverable, by_question = (defaultdict[str, list[Grade]](list) for _ in "123")
+    for grade in grades:
+        by_student[grade.person.id].append(grade)
+        by_deliverable[grade.listing.key].append(grade)
+        for id in grade.listing.questions:
+            by_question[id].append(grade)
+    originals = questions.originals(Limits())
+    for id, own in by_question.items():
+        key = id.partition("/")[2]
+        answers = {grade.lines[id].subject: grade for grade in own if grade.version}
+        _render(
+            "answers.html",
+            out / "answers" / f"{id.replace('/', '-')}.html",
+            id=id,
+            question=originals.get(key, questions.Entry(key, "", "")),
+            points=own[0].listing.questions[id],
+            answers=[(grade, old_mark(record, subject)) for subject, grade in answers.items()],
+        )
+    pages = {out / "feedback" / f"{file_name(id)}.txt": own for id, own in by_student.items()}
+    for page, own in pages.items():
+        _render("feedback.txt", page, person=own[0].person, grades=own, for_student=True)
+    for stale in set(out.glob("feedback/*.txt")) - pages.keys():
+        stale.unlink()
     _render(
         "report.html",
         out / "report.html",
-        course=course,
+        title=grades[0].listing.course.title if grades else "",
         grades=grades,
-        summaries=summaries,
+        summaries=list(map(_summary, by_deliverable.values())),
         warnings=warnings,
     )
 
 
-def _summary(course: Course, name: str, grades: list[Grade]) -> Summary:
-    own = [grade for grade in grades if grade.assignment == name]
+def _shown(grade: Grade, for_student: bool) -> Result:
+    """The result with its list of answers brought up to date, since those need no regrade."""
+    assert grade.result
+    written = [Question(id, id, line.out_of, bool(line.answer)) for id, line in grade.marks.items()]
+    return replace(grade.result.for_student() if for_student else grade.result, written=written)
+
+
+def _summary(own: list[Grade]) -> Summary:
     scores = [grade.automatic for grade in own if grade.automatic is not None]
-    out_of = sum(own[0].checks.values())
+    out_of = sum(own[0].listing.checks.values())
     tenths = Counter(max(0, min(9, int(10 * score / (out_of or 1)))) for score in scores)
     failed = [
         c for grade in own if grade.result for c in grade.result.checks if c.status == "failed"
@@ -85,7 +97,7 @@ def _summary(course: Course, name: str, grades: list[Grade]) -> Summary:
     ]
     median = statistics.median(scores or [0])
     return Summary(
-        course.heading(name), scores, out_of, [tenths[i] for i in range(10)], failures, median
+        own[0].listing.title, scores, out_of, [tenths[i] for i in range(10)], failures, median
     )
 
 
@@ -100,4 +112,9 @@ def _typical(failures: list[Check]) -> Check:
 
 
 def _render(template: str, path: Path, **values: object) -> None:
-    write_whole(path, TEMPLATES.get_template(template).render(values).encode("utf-8", "replace"))
+    write_whole(
+        path,
+        TEMPLATES.get_template(template)
+        .render(values, text=text, shown=_shown)
+        .encode("utf-8", "replace"),
+    )

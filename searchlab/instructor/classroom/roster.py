@@ -1,78 +1,174 @@
-"""Matches the folders that were handed in with the people on the roster."""
+"""Who is in the class, and which of them a folder or a row of a sheet means."""
 
 import re
-from collections import Counter
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
-from searchlab.errors import UsageError
-from searchlab.instructor.classroom import sheets
+import msgspec
+from msgspec import Struct
 
-# The columns that a folder may be named for, in Classroom 50, GitHub Classroom and Canvas.
-KEYS = ("username", "github_username", "sis_login_id", "identifier", "sis_user_id", "id")
+from searchlab.errors import Refused, UsageError
+from searchlab.files import write_whole
+from searchlab.instructor.classroom import sheets
+from searchlab.instructor.classroom.listing import Work
+
+FILE = "people.json"
+# The columns that a folder may be named for, in Classroom 50, GitHub Classroom, Canvas and Moodle.
+KEYS = (
+    "username",
+    "github_username",
+    "sis_login_id",
+    "identifier",
+    "sis_user_id",
+    "id",
+    "id_number",
+)
+OTHERS = ("email", "name", "student", "first_name", "last_name", "group", "role", "section")
+ALIASES = {
+    "email_address": "email",
+    "full_name": "name",
+    "firstname": "first_name",
+    "lastname": "last_name",
+    "surname": "last_name",
+    "idnumber": "id_number",
+    "groups": "group",
+}
 NOT_STUDENTS = {"points possible", "student, test", "test student", "total"}
 STAFF_ROLES = {"teacher", "instructor", "ta", "hta"}
 
 
-@dataclass
-class Person:
+class Person(Struct):
     id: str
-    folder: Path | None = None
     name: str = ""
-    details: dict[str, str] = field(default_factory=dict)  # their row of the roster
+    details: dict[str, str] = {}  # their row of the roster
     enrolled: bool = True  # False if there is a roster and they are not on it
+    dropped: bool = False  # they were on an earlier one
+    aliases: list[str] = []  # the names of their folders
 
-    def keys(self) -> list[str]:
+    def keys(self) -> set[str]:
         """Every name that they go by, in lower case."""
-        names = [self.id, self.folder.name if self.folder else "", *map(self.details.get, KEYS)]
-        return [name.lower() for name in names if name]
+        names = [self.id, *self.aliases, *map(self.details.get, [*KEYS, "email"])]
+        return {name.lower().removeprefix("@") for name in names if name}
+
+    @property
+    def group(self) -> str:
+        label = re.sub(r"\s+", "-", self.details.get("group", "").lower())
+        return f"group-{label}" if label.isdecimal() else label
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.id})" if self.name else self.id
 
 
-def people(folder: Path, roster: Path | None, out: Path) -> list[Person]:
-    """Everyone on the roster and everyone with a folder, sorted by id."""
-    if not folder.is_dir():
-        raise UsageError(f"{folder} is not a folder.")
-    clones = [
-        path
-        for path in sorted(folder.iterdir())
-        if path.is_dir()
-        and not path.name.startswith((".", "__"))
-        and path.resolve() != out.resolve()
-    ]
-    if not clones:
-        raise UsageError(f"{folder} has no subfolders. It should have one for each student.")
-    listed = read_roster(roster) if roster else []
-    known = index(listed)
-    prefix = _prefix(folder.resolve().name, [clone.name.lower() for clone in clones], set(known))
-    for clone in clones:
-        name = clone.name.lower().removeprefix(prefix)
-        person = known.get(name) or known.get(clone.name.lower())
-        if person and not person.folder:
-            person.id, person.folder = name, clone  # so that adding a roster later changes no id
-        else:
-            listed.append(
-                Person(clone.name.lower() if person else name, clone, enrolled=not roster)
-            )
-    for id, count in Counter(person.id for person in listed).items():
-        if count > 1:
-            raise UsageError(f"Two folders in {folder} belong to {id}. Remove or rename one.")
-    return sorted(listed, key=lambda person: person.id)
+class Directory:
+    """Everyone whom an output folder has known. An id, once given, stays for the term."""
+
+    def __init__(self, people: Iterable[Person] = (), groups: Iterable[str] = ()) -> None:
+        self.people: dict[str, Person] = {}
+        self.groups = set(groups)
+        self._by_key: defaultdict[str, set[str]] = defaultdict(set)
+        for person in people:
+            self.add(person)
+
+    @classmethod
+    def load(cls, out: Path) -> "Directory":
+        with suppress(OSError, msgspec.DecodeError):  # the roster and the folders rebuild it
+            return cls(msgspec.json.decode((out / FILE).read_bytes(), type=list[Person]))
+        return cls()
+
+    def save(self, out: Path) -> None:
+        write_whole(out / FILE, msgspec.json.format(msgspec.json.encode(self.sorted())))
+
+    def sorted(self) -> list[Person]:
+        return [self.people[id] for id in sorted(self.people)]
+
+    @property
+    def has_roster(self) -> bool:
+        return any(person.details for person in self.people.values())
+
+    def add(self, person: Person) -> Person:
+        self.people[person.id] = person
+        self.groups |= {person.group} - {""}
+        for key in person.keys():  # noqa: SIM118
+            self._by_key[key].add(person.id)
+        return person
+
+    def add_any_missing(self, works: Iterable[Work]) -> None:
+        """In case our own file was lost: nobody with a grade may vanish with it."""
+        for work in works:
+            self.groups |= {work.owner} - set(work.members)
+            for id in set(work.members) - self.people.keys():
+                self.add(Person(id))
+
+    def rename(self, person: Person, id: str) -> None:
+        for key in person.keys():  # noqa: SIM118
+            self._by_key[key].discard(person.id)
+        del self.people[person.id]
+        person.id = id
+        self.add(person)
+
+    def named(self, key: str) -> list[Person]:
+        key = re.sub(r"^(\d+)\.0+$", r"\1", key.lower().removeprefix("@"))
+        return [self.people[id] for id in sorted(self._by_key.get(key, ()))]
+
+    def resolve(self, text: str) -> str:
+        """The id of a student or a group. An id wins over someone else's other name."""
+        if text.lower() in self.people or text.lower() in self.groups:
+            return text.lower()
+        if len(found := self.named(text)) > 1:
+            raise Refused(f"{text!r} could be {' or '.join(map(str, found))}.")
+        if not found:
+            raise Refused(f"there is no student {text!r}.")
+        return found[0].id
+
+    def with_roster(self, listed: list[Person]) -> "Directory":
+        """Those who are known already keep their ids. Those who have left keep their place."""
+        ids, claimed = {person.id for person in listed}, set()
+        for person in listed:
+            same = [
+                old
+                for key in sorted(person.keys(), key=lambda key: key != person.id)
+                for old in self.named(key)
+                if old.id not in claimed and _is_same(old, person, key, ids)
+            ]
+            if same:
+                person.id, person.aliases = same[0].id, same[0].aliases
+                claimed.add(person.id)
+        others = [old for old in self.people.values() if old.id not in claimed]
+        for old in others:
+            old.enrolled, old.dropped = False, bool(old.details)
+        return Directory([*listed, *others], self.groups)
 
 
-def index(listed: list[Person]) -> dict[str, Person]:
-    """People by each of their names. An id wins over someone else's other name."""
-    others = {key: person for person in listed for key in person.keys()}  # noqa: SIM118
-    return others | {person.id: person for person in listed}
+def _is_same(old: Person, new: Person, key: str, ids_on_roster: set[str]) -> bool:
+    """Sharing a key is enough, unless it is a number that two rosters use for different things."""
+    if old.id != new.id and old.id in ids_on_roster:
+        return False
+    in_one_column = any(
+        old.details.get(c, "").lower() == key == new.details.get(c, "").lower() for c in KEYS
+    )
+    return old.id == new.id or in_one_column or not (old.details and key.isdecimal())
 
 
 def read_roster(path: Path) -> list[Person]:
-    sheet = sheets.read(
-        path, lambda columns: bool(columns & set(KEYS)), "username, identifier or ID"
-    )
+    known = [*KEYS, *OTHERS, *ALIASES]
+    sheet = sheets.read(path, known, 1, "username, identifier, ID or email")
+    if not {*KEYS, "email", "email_address", "idnumber"}.intersection(sheet.columns):
+        raise UsageError(f"{path} has no header row with username, identifier, ID or email.")
     listed: dict[str, Person] = {}
     for row in sheet.rows:
-        for column, cell in row.cells.items():  # a spreadsheet may save the id 12 as 12.0
-            row.cells[column] = re.sub(r"^(\d+)\.0+$", r"\1", " ".join(cell.split()))
+        where = f"{path}, row {row.number}"
+        if sheet.overflows(row):
+            raise UsageError(f"{where}: more cells than the header has. Is a quote missing?")
+        cells = {  # a spreadsheet may save the id 12 as 12.0
+            ALIASES.get(column, column): re.sub(r"^(\d+)\.0+$", r"\1", " ".join(cell.split()))
+            for column, cell in row.cells.items()
+            if column in known
+        }
+        if number := re.fullmatch(r"(?i)participant (\d+)", cells.get("identifier", "")):
+            cells |= {"identifier": "", "participant": number[1]}  # it differs by assignment
+        row = row._replace(cells=cells)
         name = (
             row.first("name", "student")
             or f"{row.first('first_name')} {row.first('last_name')}".strip()
@@ -81,23 +177,18 @@ def read_roster(path: Path) -> list[Person]:
             "role"
         ).lower() in STAFF_ROLES:
             continue
-        id = row.first(*KEYS, "email").lower().removeprefix("@")
+        id = row.first(*KEYS, "email").lower().removeprefix("@") or (slug(name) if number else "")
         if not id and name:
-            raise UsageError(f"{path}, row {row.number}: {name!r} has no username or id.")
-        if id in listed and listed[id].details != row.cells:
-            raise UsageError(f"{path}, row {row.number}: {id!r} is on the roster twice.")
+            raise UsageError(f"{where}: {name!r} has no username or id.")
+        if id in listed and listed[id].details != cells:
+            both = f"{listed[id].name!r} and {name!r}"
+            raise UsageError(f"{where}: {id!r} is on the roster twice, as {both}.")
         if id:
-            listed[id] = Person(id, name=name, details=row.cells)
+            listed[id] = Person(id, name, cells)
     if not listed:
         raise UsageError(f"{path} lists no students.")
     return list(listed.values())
 
 
-def _prefix(parent: str, names: list[str], known: set[str]) -> str:
-    """What comes before each username, going by the download's name or else by the roster."""
-    match = re.fullmatch(r"(.+)(-submissions|_submissions_.*)", parent.lower())
-    if match and any(name.startswith(f"{match[1]}-") for name in names):
-        return f"{match[1]}-"
-    cuts = ((name, cut.end()) for name in names for cut in re.finditer("^|-", name))
-    votes = Counter(name[:cut] for name, cut in cuts if name[cut:] in known)
-    return votes.most_common(1)[0][0] if votes else ""
+def slug(name: str) -> str:
+    return re.sub(r"[\W_]+", "-", name.lower()).strip("-")

@@ -1,0 +1,203 @@
+"""Finds, for one deliverable, each version of each student's work that could count."""
+
+import hashlib
+from collections import defaultdict
+from contextlib import closing
+from datetime import datetime
+from typing import NamedTuple
+
+from searchlab import questions
+from searchlab.course import PACKAGE
+from searchlab.deliverable import Deliverable
+from searchlab.errors import Failure
+from searchlab.files import Tree, digest, read_tree
+from searchlab.instructor.classroom import deadlines
+from searchlab.instructor.classroom.commits import Clone, Commit
+from searchlab.instructor.classroom.downloads import Delivery
+from searchlab.instructor.classroom.listing import Listing, Version, Work
+from searchlab.instructor.classroom.record import Record
+from searchlab.instructor.classroom.roster import Directory
+from searchlab.options import Options
+from searchlab.snapshot import Folder, Snapshot
+from searchlab.submission import collect
+
+MOST_LATE_DAYS = 30  # with work in them, to be weighed against each other
+GRADER = ["worker", "judge", "submission.py", "source.py", "errors.py", "feedback.py"]
+
+
+class Reading(NamedTuple):
+    """What one snapshot holds for the deliverable."""
+
+    version: Version
+    files: dict[str, str]  # the digest of each, by its path
+    is_empty: bool
+    lost_headings: list[str]
+
+    @property
+    def work(self) -> object:
+        return self.files, self.version.answers
+
+
+class Intake:
+    def __init__(self, deliverable: Deliverable, options: Options, record: Record) -> None:
+        self.deliverable, self.record = deliverable, record
+        checks = {f"{deliverable.name}/{row}": n for row, n in deliverable.checks.items()}
+        self.listing = Listing(
+            deliverable.course.choose([deliverable.name]), deliverable.name, checks, []
+        )
+        self.snapshots: dict[tuple[str, str], Snapshot] = {}  # by owner and fingerprint
+        self.originals = questions.originals(deliverable.limits)
+        # The checks, the grader and the settings. Deadlines and questions need no regrade.
+        folders = (f"tests/{kind}{deliverable.name}" for kind in ("", "hidden/"))
+        files = read_tree(deliverable.root, *folders, *deliverable.assignment.support)
+        settings = checks, deliverable.limits, options.seed, options.exhaustive
+        self.grader = _hash(files | read_tree(PACKAGE, *GRADER), settings)
+
+    def take(self, deliveries: dict[str, Delivery], people: Directory) -> Listing:
+        """A group's repository, or the only work that any of its members handed in, is for all."""
+        groups = defaultdict(list)
+        for person in people.sorted():
+            groups[person.group if person.enrolled else ""].append(person.id)
+        readings = {owner: self._read(Folder(d.folder)) for owner, d in deliveries.items()}
+        members = {owner: [owner] for owner in deliveries if owner in people.people}
+        remarks = defaultdict[str, list[str]](list)
+        for group, ids in groups.items():
+            given = [
+                owner
+                for owner in [group, *ids]
+                if owner in readings and not readings[owner].is_empty
+            ]
+            if group in deliveries and (group in given or not given):
+                members = {owner: own for owner, own in members.items() if owner not in ids} | {
+                    group: ids
+                }
+                remarks[group] += [f"{id}'s own folder was not graded." for id in given[1:]]
+            elif group and len(given) == 1:
+                members = {owner: own for owner, own in members.items() if owner not in ids} | {
+                    given[0]: ids
+                }
+                remarks[given[0]] += [f"{given[0]} handed it in for {group}."] * (len(ids) > 1)
+            elif group:
+                for id in given:
+                    remarks[id].append(
+                        f"Several of {group} handed in work. Each has their own grade."
+                    )
+        for owner in sorted(members):
+            delivery = deliveries[owner]
+            work = Work(owner, members[owner], attention=remarks[owner] + delivery.attention)
+            work.may_be_late = delivery.may_be_late
+            self._find_versions(work, delivery, readings[owner])
+            self.listing.works.append(work)
+        return self.listing
+
+    def _find_versions(self, work: Work, delivery: Delivery, now: Reading) -> None:
+        self.snapshots[work.owner, now.version.fingerprint] = Folder(delivery.folder)
+        work.versions = [] if now.is_empty else [now.version]
+        if now.lost_headings:
+            work.attention.append(
+                f"{questions.FILE} has no heading for {', '.join(now.lost_headings)}."
+            )
+        if now.version.stray and not all(now.version.answers.values()):
+            work.attention.append(f"Some of {questions.FILE} belongs to no question.")
+        if delivery.has_history and Folder(delivery.folder).has(".git"):
+            try:
+                with closing(Clone(delivery.folder)) as clone:
+                    self._read_history(work, clone, now)
+            except Exception:  # the student made this repository, and anything may be wrong with it
+                now.version.time, work.deadlines = None, []
+                work.versions = [] if now.is_empty else [now.version]
+                work.may_be_late = "Its git history cannot be read, so its time is unknown."
+                work.attention += [work.may_be_late] * now.is_empty
+
+    def _read_history(self, work: Work, clone: Clone, now: Reading) -> None:
+        readings: dict[Commit, Reading] = {}
+
+        def read(commit: Commit) -> Reading:
+            if commit not in readings:
+                readings[commit] = reading = self._read(commit)
+                origin = clone.oldest(commit, lambda parent: self._is_in(parent, reading))
+                reading.version.time, reading.version.commit = origin.time, commit.id
+                self.snapshots.setdefault((work.owner, reading.version.fingerprint), commit)
+            return readings[commit]
+
+        head = read(clone.head)
+        now.version.time, now.version.commit = head.version.time, clone.head.id
+        now.version.uncommitted = now.work != head.work
+        terms = [
+            deadlines.terms(self.listing, [work.owner, id], self.record) for id in work.members
+        ]
+        work.deadlines = sorted({own.due for own in terms if own.due})
+        wanted = {
+            commit for due in work.deadlines for commit in self._last_each_day(work, clone, due)
+        }
+        earlier = (
+            [read(c) for c in clone.line(clone.head) if c in wanted and c is not clone.head]
+            if wanted - {clone.head}
+            else []
+        )
+        work.versions[:0] = [
+            reading.version for reading in reversed(earlier) if not reading.is_empty
+        ]
+        for pin in {own.commit for own in terms} - {""}:
+            if commit := clone.find(pin):
+                work.pinned[pin] = read(commit).version
+        if clone.head_is_broken:
+            work.attention.append("Its HEAD is broken, so the default branch gave the times.")
+            if now.version.uncommitted:
+                raise ValueError("that may not have been the branch on disk")
+        for name, tip, fork in clone.other_branches():
+            theirs = self._read(tip)
+            if not (
+                theirs.is_empty or theirs.work == now.work or (fork and self._is_in(fork, theirs))
+            ):
+                work.attention.append(f"The branch {name} has work that was not graded.")
+
+    def _last_each_day(self, work: Work, clone: Clone, due: datetime) -> list[Commit]:
+        """The last commit that is on time, and the last in each late day."""
+        found: dict[int, Commit] = {}
+        for commit in clone.line(clone.head):
+            days = deadlines.days_late(self.deliverable.course.late, due, commit.time)
+            found.setdefault(days, commit)
+            if not days:
+                break
+            if clone.is_cut_off(commit):
+                work.may_be_late = "It is a shallow clone, whose history stops after the deadline."
+        return [found[days] for days in sorted(found)[: MOST_LATE_DAYS + 1]]
+
+    def _read(self, snapshot: Snapshot) -> Reading:
+        submission = collect(snapshot, self.deliverable.assignment, self.deliverable.limits)
+        paper = questions.read_paper(snapshot, self.deliverable.limits, self.originals)
+        answers = self._answers(paper)
+        files = submission.files | submission.data
+        version = Version(
+            _hash(files, self.grader, str(submission.fault), submission.notes), answers, paper.stray
+        )
+        keys = [id.partition("/")[2] for id in answers]
+        answered = any(paper.entries[key].answer for key in keys if key in paper.entries)
+        return Reading(
+            version,
+            {name: digest(content) for name, content in submission.as_handed_in().items()},
+            submission.absent and not answered,
+            [key for key in keys if key not in paper.entries] if answered else [],
+        )
+
+    def _answers(self, paper: questions.Paper) -> dict[str, str]:
+        """If none of the headings is there, the whole file stands for every answer."""
+        fallback = questions.Entry("", "", "" if paper.entries else paper.stray)
+        ids = self.listing.questions
+        return {id: paper.entries.get(id.partition("/")[2], fallback).answer for id in ids}
+
+    def _is_in(self, commit: Commit, reading: Reading) -> bool:
+        """Whether the commit has this work. A later commit for anything else is not lateness."""
+        try:
+            if any(digest(commit.read(name, 2**20)) != was for name, was in reading.files.items()):
+                return False
+        except Failure:
+            return False
+        paper = questions.read_paper(commit, self.deliverable.limits, self.originals)
+        return self._answers(paper) == reading.version.answers
+
+
+def _hash(files: Tree, *settings: object) -> str:
+    listing = sorted((name, digest(content)) for name, content in files.items())
+    return hashlib.sha256(repr((listing, settings)).encode()).hexdigest()

@@ -1,0 +1,92 @@
+"""An output folder: who is in the class, what they handed in, the results and the record."""
+
+from pathlib import Path
+
+from searchlab.course import Course
+from searchlab.instructor.classroom import exports, gradebook, listing, migration, pages, summary
+from searchlab.instructor.classroom.extensions import Extensions
+from searchlab.instructor.classroom.listing import Listing
+from searchlab.instructor.classroom.marks import Marks
+from searchlab.instructor.classroom.record import Record
+from searchlab.instructor.classroom.results import Store
+from searchlab.instructor.classroom.roster import Directory
+from searchlab.instructor.classroom.totals import Grade, totals
+from searchlab.instructor.classroom.views import View
+
+
+class Term:
+    def __init__(self, out: Path, course: Course) -> None:
+        self.out, self.course = out, course
+        self.people, self.store, self.record = Directory.load(out), Store(out), Record.load(out)
+        self.listings, self.damaged = listing.load_all(out)
+        self.is_migrating = migration.is_needed(out)
+        if self.is_migrating:
+            self.listings = migration.migrate(out, course, self.people, self.store)
+        self.people.add_any_missing(
+            work for found in self.listings.values() for work in found.works
+        )
+        self.notes: list[str] = []
+        self.problems: list[str] = []
+
+    def grades(self, listings: dict[str, Listing] | None = None) -> list[Grade]:
+        """Everyone's, dropped students' too."""
+        return totals(
+            self.people.sorted(), (listings or self.listings).values(), self.store, self.record
+        )
+
+    def extensions(self, record: Record) -> Extensions:
+        courses = [self.course, *(found.course for found in self.listings.values())]
+        (sheet := Extensions(self.out, record, self.people, courses)).read()
+        return sheet
+
+    def publish(self, graded: list[Listing]) -> list[Grade]:
+        """Take in what people have edited, store it, and then write all that follows from it."""
+        last_shown = self.grades()
+        self.listings |= {found.key: found for found in graded}
+        self.record = Record.load(self.out)
+        old = {name: self.out / name for name in (Marks.name, Extensions.name) if self.is_migrating}
+        contents = {name: path.read_bytes() for name, path in old.items() if path.exists()}
+        extensions = self.extensions(self.record)
+        (marks := Marks(self.out, self.record, self.people, last_shown + self.grades())).read()
+        with gradebook.opened(self.out, self.notes) as book:
+            self.notes += book.read(self.record, marks.marked)
+            whole = [
+                sheet.name for sheet in (marks, extensions) if not (sheet.problems or sheet.refused)
+            ]
+            migration.note_sheets(self.record, {n: contents[n] for n in whole if n in contents})
+            self.record.save(self.out)
+            self.people.save(self.out)
+            for found in self.listings.values():
+                found.save(self.out)
+            grades = [grade for grade in self.grades() if not grade.person.dropped]
+            for sheet in (marks, extensions):
+                _hold_back(grades, sheet)
+            marks.write(marks.rows(grades))
+            extensions.write(extensions.rows())
+            book.write(grades, [p for p in self.people.sorted() if p.dropped], self.record)
+        for sheet in (marks, extensions):
+            self.notes += sheet.warnings
+            self.problems += sheet.problems
+        for key in set(self.damaged) - self.listings.keys():
+            self.problems.append(f"What was kept of {key} is damaged. Grade it again.")
+            for grade in grades:
+                grade.counted = {}  # the term's totals would be short of it
+        for grade in grades:
+            if grade.version and grade.result and grade.person.id == grade.work.members[0]:
+                self.store.put(grade.listing, grade.work, grade.version, grade.result)
+        self.notes += exports.write(self.out, grades)
+        pages.write(self.out, grades, self.record, self.problems + self.notes)
+        self.notes += summary.moved(self.out, grades)
+        return grades
+
+
+def _hold_back(grades: list[Grade], sheet: View) -> None:
+    """A refused row meant to change something, so the total that it is about is not final."""
+    about: dict[str, list[str]] = {}
+    for subject, *_ in sheet.refused:
+        if subject:
+            about.setdefault(subject.student, []).append(subject.about)
+    for grade in grades:
+        ours = {"", grade.listing.name, grade.listing.key, *grade.lines}
+        if any(ours.intersection(about.get(id, ())) for id in (grade.person.id, grade.work.owner)):
+            grade.hold(f"A row of {sheet.name} was refused.")

@@ -1,0 +1,266 @@
+"""Listings + results + the record -> grades. Nothing here reads or writes a file."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from searchlab.instructor.classroom import deadlines
+from searchlab.instructor.classroom.deadlines import Lateness, Terms
+from searchlab.instructor.classroom.listing import Listing, Version, Work, marked_as
+from searchlab.instructor.classroom.record import Record, Subject
+from searchlab.instructor.classroom.roster import Person
+from searchlab.result import Result
+
+Results = Callable[[Listing, Work, Version], Result | None]  # None if it has not been graded
+
+
+@dataclass
+class Line:
+    """One check or question of a grade."""
+
+    subject: Subject  # where a person's decision about it is, or would go
+    out_of: int
+    points: float | None  # None is unmarked, which is not 0
+    comment: str = ""
+    automatic: int | None = None  # a check's own score
+    extra: float = 0
+    answer: str = ""
+
+
+@dataclass
+class Grade:
+    """One student's, on one deliverable."""
+
+    person: Person
+    listing: Listing
+    work: Work
+    version: Version | None = None  # the one that counts
+    result: Result | None = None
+    lateness: Lateness = field(default_factory=Lateness)
+    lines: dict[str, Line] = field(default_factory=dict)
+    attention: list[str] = field(default_factory=list)
+    on_hold: bool = False  # something under attention has to be settled first
+    counted: dict[str, int] = field(default_factory=dict)  # what no earlier part has paid for
+    given: float | None = None  # a person's total, for work that was not handed in
+
+    @property
+    def checks(self) -> dict[str, Line]:
+        return {id: line for id, line in self.lines.items() if id in self.listing.checks}
+
+    @property
+    def marks(self) -> dict[str, Line]:
+        return {id: line for id, line in self.lines.items() if id not in self.listing.checks}
+
+    @property
+    def unmarked(self) -> list[str]:
+        return [id for id, line in self.marks.items() if line.points is None]
+
+    @property
+    def automatic(self) -> float | None:
+        return self._earned(self.checks) if self.result else None
+
+    @property
+    def written(self) -> float | None:
+        return None if self.unmarked or not self.version else self._earned(self.marks)
+
+    @property
+    def penalty(self) -> float | None:
+        """Of what has been earned so far."""
+        return self._penalty(self.lines) if self.result else None
+
+    @property
+    def total(self) -> float | None:
+        """None until there is nothing left to do."""
+        return self._total(self.lines)
+
+    @property
+    def out_of(self) -> int:
+        return sum((self.listing.checks | self.listing.questions).values())
+
+    @property
+    def term_total(self) -> float | None:
+        total = self._total(self.counted)
+        return total if self.version or total is None else min(total, sum(self.counted.values()))
+
+    @property
+    def promise(self) -> float:
+        """The total if each unmarked answer got full marks, and each blank one 0."""
+        hoped = (self.lines[id].out_of for id in self.unmarked if self.lines[id].answer)
+        return round((self._earned(self.lines) + sum(hoped)) * (1 - self.lateness.percent / 100), 2)
+
+    @property
+    def status(self) -> str:
+        if not self.version:
+            state = "no submission"
+        elif not self.result:
+            state = "grader error"
+        else:
+            state = "needs marking" if self.unmarked else "on hold" if self.on_hold else "graded"
+        return state if self.person.enrolled else f"not on roster; {state}"
+
+    def hold(self, why: str) -> None:
+        self.attention.append(why)
+        self.on_hold = True
+
+    def _earned(self, ids: Iterable[str]) -> float:
+        return round(sum((self.lines[id].points or 0) + self.lines[id].extra for id in ids), 6)
+
+    def _penalty(self, ids: Iterable[str]) -> float:
+        return round(self._earned(ids) * self.lateness.percent / 100, 2)
+
+    def _total(self, ids: Iterable[str]) -> float | None:
+        if not self.version:
+            return None if self.on_hold else self.given
+        if not self.result or self.unmarked or self.on_hold:
+            return None
+        return round(self._earned(ids) - self._penalty(ids), 2)
+
+
+def totals(
+    people: list[Person], listings: Iterable[Listing], results: Results, record: Record
+) -> list[Grade]:
+    """A grade for each student and deliverable, by student and then by due date."""
+    grades: dict[str, list[Grade]] = {person.id: [] for person in people}
+    slipped: Counter[str] = Counter()
+    paid: set[str] = set()
+    for listing in sorted(listings, key=_order):
+        counted = {
+            id: n for id, n in (listing.checks | listing.questions).items() if id not in paid
+        }
+        paid |= counted.keys()
+        works = {member: work for work in listing.works for member in work.members}
+        for person in people:
+            if person.id in works or person.enrolled:
+                work = works.get(person.id) or Work(person.id, [person.id])
+                slip_days = max(0, listing.course.late.slip_days - slipped[person.id])
+                grade = _choose(person, listing, work, results, record, slip_days)
+                grade.counted = counted
+                slipped[person.id] += grade.lateness.slip_days
+                grades[person.id].append(grade)
+    return [grade for own in grades.values() for grade in own]
+
+
+def candidates(
+    listing: Listing, work: Work, terms: Terms, results: Results, only_sure: bool = False
+) -> list[Version]:
+    """The versions that could count, oldest first.
+
+    With `only_sure`, it leaves out those that an earlier one's result may yet rule out.
+    """
+    policy, versions = listing.course.late, work.versions
+    if terms.commit:
+        return [work.pinned[terms.commit]] if terms.commit in work.pinned else versions[-1:]
+    if terms.submitted or policy.choose == "latest" or not versions:
+        return versions[-1:]
+    days = [deadlines.lateness(listing.course, terms, version.time).days for version in versions]
+    on_time = [version for version, late in zip(versions, days) if not late][-1:]
+    if policy.choose == "deadline":
+        return on_time
+    last_each_day = dict(zip(days, versions))
+    found = on_time + [version for late, version in last_each_day.items() if late]
+    first, *later = found
+    result = results(listing, work, first)
+    if not result and only_sure:
+        later = []
+    elif result and result.score == result.max_score:  # only other answers could improve on it
+        later = [version for version in later if version.answers != first.answers]
+    # With no policy, the newest counts, and the others are graded only to see what that costs.
+    newest = (
+        [] if policy.choose or any(v is versions[-1] for v in [first, *later]) else versions[-1:]
+    )
+    return [first, *later, *newest]
+
+
+def _choose(
+    person: Person, listing: Listing, work: Work, results: Results, record: Record, slip_days: int
+) -> Grade:
+    terms = deadlines.terms(listing, [work.owner, person.id], record)
+    options = [
+        _weigh(Grade(person, listing, work, version, results(listing, work, version)), record)
+        for version in candidates(listing, work, terms, results)
+    ]
+    for option in options:
+        assert option.version
+        option.lateness = deadlines.lateness(listing.course, terms, option.version.time, slip_days)
+    if not options:
+        grade = Grade(person, listing, work, lateness=Lateness(terms.due, terms.extended))
+        grade.given = record.decision(Subject("override", person.id, listing.key)).points
+    elif ungraded := [option for option in options if not option.result]:
+        grade = ungraded[-1]
+    else:
+        grade = best = max(options, key=lambda option: option.promise)
+        if listing.course.late.choose is None:
+            grade = next(
+                o for o in reversed(options) if o.version is work.versions[-1] or not options[1:]
+            )
+        if (lost := best.promise - grade.promise) > 0:
+            grade.attention.append(
+                f"Taking the latest commit costs up to {lost:g} marks. "
+                'Under [late] in course.toml, choose = "best" would not.'
+            )
+    _look_over(grade, terms, record)
+    return grade
+
+
+def _weigh(grade: Grade, record: Record) -> Grade:
+    """Fill in the lines, from the result and the record."""
+    assert grade.version
+    owner, person = grade.work.owner, grade.person.id
+    for check in grade.result.checks if grade.result else ():
+        subject = Subject("override", person, check.id)
+        if record.decision(subject).points is None and record.history(
+            subject._replace(student=owner)
+        ):
+            subject = subject._replace(student=owner)
+        said = record.decision(subject)
+        points = check.score if said.points is None else said.points
+        grade.lines[check.id] = Line(subject, check.max_score, points, said.comment, check.score)
+    for id, out_of in grade.listing.questions.items():
+        answer = grade.version.answers.get(id, "")
+        said = record.decision(subject := Subject("mark", owner, id, marked_as(answer, out_of)))
+        grade.lines[id] = Line(subject, out_of, said.points, said.comment, answer=answer)
+    for id, line in grade.lines.items():
+        line.extra = record.decision(Subject("extra credit", person, id)).points or 0
+    return grade
+
+
+def _look_over(grade: Grade, terms: Terms, record: Record) -> None:
+    """Name whatever a person should see, and hold the total if it cannot be trusted yet."""
+    work, version, policy = grade.work, grade.version, grade.listing.course.late
+    grade.attention[:0] = work.attention
+    for id, line in grade.lines.items():
+        for subject in (line.subject, Subject("extra credit", grade.person.id, id)):
+            if record.history(subject) and len(record.decisions(subject)) > 1:
+                grade.hold(f"Two edits to {id} conflict.")
+        if line.subject.kind == "override" and line.points != line.automatic:
+            grade.attention.append(f"{id} is overridden: {line.points:g}, not {line.automatic}.")
+    if terms.in_conflict:
+        grade.hold("Two edits to an extension conflict.")
+    if terms.commit and terms.commit not in work.pinned:
+        grade.hold(f"The pinned commit {terms.commit} was not found when this was last graded.")
+    elif work.deadlines and terms.due not in work.deadlines and not terms.submitted:
+        grade.hold("The deadline has moved since this was graded. Grade it again.")
+    if policy.choose == "deadline" and not terms.commit and work.versions:
+        newest = work.versions[-1]
+        if newest is not version and newest.time:
+            when = grade.listing.course.localize(newest.time)
+            grade.attention.append(
+                f"Later work was not graded: {newest.commit[:7]}, {when:%Y-%m-%d %H:%M}."
+            )
+    if not version or terms.submitted:
+        return
+    is_in_doubt = not version.time or grade.lateness.days
+    if work.may_be_late and is_in_doubt and terms.due and policy.percent_per_day:
+        grade.hold(f"{work.may_be_late} Enter the time as `submitted` in extensions.csv.")
+    elif not version.time:
+        grade.attention.append("The time is unknown, so it is taken as on time.")
+    if version.uncommitted:
+        grade.attention.append("It has uncommitted changes, whose time is unknown.")
+
+
+def _order(listing: Listing) -> tuple[float, bool, str]:
+    """By due date; of two that are due together, a part comes before the whole."""
+    due: datetime | None = listing.course.due(listing.name)
+    return due.timestamp() if due else math.inf, not listing.part, listing.key

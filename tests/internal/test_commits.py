@@ -1,0 +1,163 @@
+"""Which commit is graded, what it costs, and a term of several deliverables."""
+
+import shutil
+from datetime import datetime
+
+import pytest
+
+from searchlab.course import load_course
+from searchlab.instructor.classroom import deadlines
+
+from .helpers import git
+from .school import DAY_LATE, FOUR_DAYS_LATE, RIGHT, WRONG, answers, work
+
+POLICY = 'choose = "best"'
+
+
+@pytest.mark.parametrize(
+    ("committed", "days", "percent"),
+    [
+        ("03-05T05:14", 0, 0),
+        ("03-05T05:15", 1, 10),
+        ("03-06T04:59", 1, 10),
+        ("03-06T05:00", 2, 20),
+        ("04-01T00:00", 27, 100),
+    ],
+)
+def test_lateness(committed, days, percent):
+    course, moment = load_course(), datetime.fromisoformat(f"2027-{committed}Z")
+    late = deadlines.lateness(course, deadlines.Terms(course.due("dogcat")), moment)
+    assert (late.days, late.percent) == (days, percent)
+
+
+@pytest.mark.parametrize(
+    ("policy", "totals", "attention"),
+    [
+        (POLICY, ["100", "90"], ["", ""]),
+        ('choose = "deadline"', ["100", "20"], ["Later work", "Later work"]),
+        ('choose = "latest"', ["60", "90"], ["", ""]),
+        ("", ["60", "90"], ["Taking the", ""]),
+        (f"{POLICY}\nslip_days = 2", ["100", "100"], ["", ""]),
+    ],
+)
+def test_a_late_comment_and_a_late_fix(policy, totals, attention, school):
+    school.set("slip_days = 0", "")
+    school.set(POLICY, policy)
+    first = school.commit("student01", work())
+    last = school.commit("student01", {"dc.py": RIGHT + "# done\n"}, FOUR_DAYS_LATE)
+    school.commit("student02", work(WRONG))
+    school.commit("student02", {"dc.py": RIGHT}, DAY_LATE)
+    school.mark()
+    assert school.column("total") == totals
+    assert [text[:10] for text in school.column("attention")] == attention
+    assert school.column("commit")[0] == (first if totals[0] == "100" else last)
+
+
+def test_a_second_version_of_an_answer_is_marked_only_if_it_could_win(school):
+    school.commit("student01", work())
+    school.commit("student01", {"questions.md": answers("a better self")}, DAY_LATE)
+    school.mark(3)
+    assert school.column("total") == ["95"]
+    school.save([row | {"mark": 1} for row in school.rows("marks.csv")])
+    school.grade()
+    assert school.column("status") == ["needs marking"] and "better" in school.text(
+        "answers/dogcat-D1.html"
+    )
+    school.mark(2)
+    assert (school.column("total"), school.column("days_late")) == (["85"], ["0"])
+
+
+@pytest.mark.parametrize(
+    ("rows", "total"),
+    [
+        (["student01,dogcat,2027-03-08 11:30 UTC-5"], "90"),
+        (["student01,dogcat,2027-03-08 12:30 UTC-5"], "100"),
+        (["student01,dogcat,2027-03-09", "student01,,2027-03-05"], "100"),
+        (["student01,,2027-02-20"], "60"),
+        (["student01,dogcat,,2027-03-05 09:00"], "90"),
+        (["student01,dogcat,,,FIRST"], "20"),
+        (["student01,dogcat,,,abcdef1"], ""),
+    ],
+)
+def test_extensions_and_pins(rows, total, school):
+    first = school.commit("student01", work(WRONG))
+    school.commit("student01", {"dc.py": RIGHT}, FOUR_DAYS_LATE)
+    school.extend(*(row.replace("FIRST", first[:7]) for row in rows))
+    school.mark()
+    assert school.column("total") == [total]
+    (school.out / "extensions.csv").unlink()
+    school.grade()
+    assert school.column("total") == [total]
+
+
+def test_odd_clones_neither_invent_lateness_nor_escape_it(school):
+    school.commit("full", work())
+    school.commit("full", {"notes.txt": "to do"}, FOUR_DAYS_LATE)
+    git(school.source, "clone", "--depth", "1", (school.source / "full").as_uri(), "shallow")
+    for name in ("late", "headless", "ruined"):
+        school.commit(name, work(), DAY_LATE)
+    git(school.source / "late", "worktree", "add", school.source / "worktree")
+    school.hand_in("headless", {".git/HEAD": "damaged"})
+    shutil.rmtree(school.source / "ruined" / ".git" / "refs")
+    school.hand_in("pointer", work(WRONG) | {".git": f"gitdir: {school.source / 'full' / '.git'}"})
+    school.commit("upper", {"dc.py": RIGHT})
+    school.commit("upper", {"Questions.md": answers()}, DAY_LATE)
+    school.hand_in("zipless", work())
+    for key in ("core.fsmonitor", "core.pager", "gpg.program"):
+        git(school.source / "full", "config", key, "touch ran")
+    school.mark()
+    rows = {row["student"]: (row["total"], bool(row["attention"])) for row in school.rows()}
+    assert rows == {
+        **dict.fromkeys(["late", "worktree", "upper"], ("90", False)),
+        **dict.fromkeys(["shallow", "ruined", "pointer"], ("", True)),
+        **{"full": ("100", False), "headless": ("90", True), "zipless": ("100", True)},
+    }
+    assert not list(school.home.rglob("ran"))
+
+
+def test_other_branches_and_uncommitted_changes_are_named(school):
+    folder = school.source / "student01"
+    school.commit("student01", work(WRONG))
+    for branch, files in [("my-work", work()), ("notes", {"notes.txt": "x"})]:
+        git(folder, "switch", "-c", branch, "main")
+        school.commit("student01", files)
+    git(folder, "switch", "main")
+    school.commit("student02", work(WRONG))
+    school.hand_in("student02", work())
+    school.grade()
+    branches, changes = school.column("attention")
+    assert "my-work" in branches and "notes" not in branches and "uncommitted" in changes
+    assert school.column("automatic") == ["0", "80"]
+
+
+def test_a_term_counts_each_check_once_and_spends_slip_days_in_order(school):
+    school.set("slip_days = 0", "slip_days = 1")
+    school.set("parts.1]\n", "parts.1]\ndue = 2027-01-28\n")
+    school.commit("student01", {"boggle.py": RIGHT}, "2027-01-28T12:00:00-05:00")
+    school.commit(
+        "student01",
+        {"boggle.py": RIGHT * 2, "questions.md": answers(letter="B")},
+        "2027-02-12T12:00:00-05:00",
+    )
+    school.commit(
+        "student01", {"dc.py": RIGHT, "questions.md": answers(letter="B") + answers()}, DAY_LATE
+    )
+    school.mark(4, "--assignment", "dogcat")
+    assert school.column("total") == ["100"]
+    school.mark(10, "--assignment", "boggle", "--part", "2")
+    school.grade("--assignment", "boggle", "--part", "1")
+    assert [(row["part"], row["total"]) for row in school.rows()] == [
+        ("1", "18"),
+        ("2", "100"),
+        ("", "90"),
+    ]
+    assert school.text("term.csv").splitlines()[1] == "student01,,18,82,90,190,200"
+    assert school.text("moodle.csv").splitlines()[1] == "student01,,,18,82,90"
+    status, said = school.run("history", school.out, "student01")
+    assert status == 0 and "1 days late, less 1 slip days" in said and "82/82" in said
+
+    school.extend("student01,dogcat,2027-03-06")
+    school.grade("--assignment", "boggle", "--part", "1")
+    assert school.column("status")[2] == "on hold"
+    school.grade("--assignment", "dogcat")
+    assert school.column("total", "term.csv") == ["200"]

@@ -1,0 +1,204 @@
+"""The record, and the sheets and the gradebook as edits to it."""
+
+import re
+import sqlite3
+import zipfile
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from searchlab import questions
+from searchlab.course import Limits, load_course
+from searchlab.errors import Refused
+from searchlab.instructor.classroom import extensions
+
+from .helpers import quick_course
+from .school import DAY_LATE, ON_TIME, RIGHT, answers, work
+
+
+@pytest.fixture
+def marked(school):
+    school.hand_in("student01", work())
+    school.mark()
+    return school
+
+
+def in_gradebook(school, name, **values):
+    with closing(sqlite3.connect(school.out / "gradebook.db")) as database, database:
+        for column, value in values.items():
+            cell = "(SELECT id FROM base_cell WHERE name = ? AND type = 'GradeCell')"
+            database.execute(f"UPDATE grade SET {column} = ? WHERE cell_id = {cell}", [value, name])
+
+
+def test_the_record_is_only_ever_added_to(marked):
+    with closing(sqlite3.connect(marked.out / "record.db")) as database:
+        for statement in ("DELETE FROM entry", "UPDATE entry SET who = ''"):
+            with pytest.raises(sqlite3.IntegrityError):
+                database.execute(statement)
+
+
+def test_a_sheet_cut_anywhere_erases_nothing(marked):
+    marked.save(
+        [row | {"mark": 3.25, "comment": "Fair, mostly."} for row in marked.rows("marks.csv")]
+    )
+    marked.grade()
+    whole = (marked.out / "marks.csv").read_bytes()
+    record = (marked.out / "record.db").read_bytes()
+    for size in [0, 20, *range(len(whole) - 95, len(whole), 3)]:
+        (marked.out / "marks.csv").write_bytes(whole[:size])
+        marked.grade(status=None)
+        assert (marked.out / "record.db").read_bytes() == record, whole[:size]
+
+
+def test_two_edits_of_one_mark_are_a_conflict_until_a_person_settles_it(marked):
+    first, *rest = marked.rows("marks.csv")
+    marked.save([first | {"mark": 1}, *rest])
+    marked.grade()
+    marked.save([*rest, first | {"mark": 2}])
+    assert "row 2: student01: Conflict: 1 or 2" in marked.grade(status=2)
+    assert marked.column("total") == [""]
+    marked.save([row | {"mark": row["mark"] or 2} for row in marked.rows("marks.csv")])
+    marked.grade()
+    assert marked.column("total") == ["98"]
+
+
+@pytest.mark.parametrize("change", ["the answer", "out_of"])
+def test_a_mark_belongs_to_its_text_and_its_out_of(change, marked):
+    if change == "out_of":
+        marked.set("D2 = 4", "D2 = 5")
+    else:
+        marked.hand_in("student01", {"questions.md": answers().replace("Answer 2", "Other") + "\n"})
+    marked.grade()
+    assert (marked.column("total"), marked.column("unmarked")) == ([""], ["1"])
+    note = f"Was 4/4 before {change} changed."
+    assert marked.column("note", "marks.csv")[1] == note and note in marked.text(
+        "answers/dogcat-D2.html"
+    )
+
+
+def test_an_override_is_a_row_with_its_reason(marked):
+    first, *_ = rows = marked.rows("marks.csv")
+    marked.save([*rows, first | {"question": "dogcat/repr", "mark": 0, "comment": "From a slide."}])
+    marked.grade()
+    assert marked.column("total") == ["98"] and "From a slide." in marked.text(
+        "feedback/student01.txt"
+    )
+    assert re.search(
+        r"0/2 +dogcat/repr overridden from 2\. From",
+        marked.run("history", marked.out, "student01")[1],
+    )
+    marked.save([*rows, marked.rows("marks.csv")[-1] | {"mark": "", "comment": ""}])
+    marked.grade()
+    assert marked.column("total") == ["100"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause", "total"),
+    [
+        (",4,4,", ",4,3,5,", "row 2: it has more cells", ""),
+        (",4,4,", ",4,4.5,", "row 2: the mark '4.5' is not a number from 0 to 4", ""),
+        (",4,4,", ',4,1,"Good', "line 2: a quote is opened", "100"),
+        ("comment", "mark", "line 1: there are two 'mark' columns", "100"),
+        ("comment", "comments", "line 1: the column 'comments' is unknown", "100"),
+        ("student01", "nobody", "row 2: there is no student 'nobody'", "100"),
+    ],
+)
+def test_what_cannot_be_read_is_named_and_kept(old, new, cause, total, marked):
+    marked.put({"out/marks.csv": marked.text("marks.csv").replace(old, new, 1)})
+    for _ in range(2):
+        assert cause in marked.grade(status=2)
+        assert new in marked.text("marks.csv") and marked.column("total") == [total]
+
+
+def test_a_sheet_of_ones_own(marked):
+    marked.put(
+        {"out/marks.csv": "Marks\nQuestion;Mark;Student;TA\ndogcat/d1;3,5;Student01;=me\nD2;;x\n"}
+    )
+    assert "not read: 'TA'" in marked.grade()
+    assert marked.column("total") == ["99.5"] and ";'=me;" in marked.text("marks.csv")
+    marked.put({"out/marks.csv": "student,question,mark,comment\nstudent01,dogcat/D1,2,5\n"})
+    assert "is the mark 2.5?" in marked.grade(status=2)
+
+
+def test_the_gradebook_is_a_view_too(marked):
+    older = (marked.out / "gradebook.db").read_bytes()
+    in_gradebook(marked, "D1", manual_score=1, extra_credit=0.5)
+    in_gradebook(marked, "repr", manual_score=0)
+    for content in (None, older, older[: len(older) // 2], b""):
+        if content is not None:
+            marked.put(
+                {"out/gradebook.db": content, "out/scores.json": "{", "out/people.json": "["}
+            )
+        marked.grade()
+        assert marked.column("total") == ["95.5"]
+
+
+def test_a_folder_that_a9bdab2_wrote_migrates_whole(school):
+    """It has marks, an extension, and a score, extra credit and a comment entered with nbgrader."""
+    zipfile.ZipFile(Path(__file__).parent / "format1.zip").extractall(school.out)
+    quick_course(school.course)
+    school.put({"roster.csv": "username\n" + "".join(f"student0{n}\n" for n in range(1, 5))})
+    before, old_sheet = school.column("total"), school.text("marks.csv")
+    assert before == ["16.5", "17", "15.3", ""]
+    for student, date in [("student01", ON_TIME), ("student02", DAY_LATE), ("student03", DAY_LATE)]:
+        text = f"## D1\n\n{student} <b>one</b>\tand\n\n## D2\n\n{student} two\n"
+        school.commit(student, {"dc.py": RIGHT, "boggle.py": RIGHT, "questions.md": text}, date)
+
+    def dogcat():
+        return [row["total"] for row in school.rows() if row["assignment"] == "dogcat"]
+
+    for flags in (["boggle", "--part", "1"], ["dogcat"]):
+        school.grade("--assignment", *flags)
+        assert dogcat() == before and "From nbgrader." in school.text("feedback/student01.txt")
+    (school.out / "marks.csv").write_bytes(
+        zipfile.ZipFile(Path(__file__).parent / "format1.zip").read("marks.csv")
+    )
+    assert school.text("marks.csv") == old_sheet
+    school.hand_in("student02", {"questions.md": "## D1\nNew.\n## D2\nstudent02 two"})
+    school.grade("--assignment", "dogcat")
+    assert dogcat() == ["16.5", "", "15.3", ""]
+
+
+@pytest.mark.parametrize(
+    ("text", "moment"),
+    [
+        ("2027-03-06", "2027-03-06T23:59:59-05:00"),
+        ("March 6, 2027 5pm", "2027-03-06T17:00:00-05:00"),
+        ("3/20/2027 17:00", "2027-03-20T17:00:00-04:00"),
+        ("20.03.2027 17:00", "2027-03-20T17:00:00-04:00"),
+        ("2027-03-06T22:00:00Z", "2027-03-06T17:00:00-05:00"),
+        ("2027-03-06 17:00 UTC-5", "2027-03-06T17:00:00-05:00"),
+        ("2027-03-06 17:00 GMT+05:30", "2027-03-06T06:30:00-05:00"),
+    ],
+)
+def test_dates_as_people_write_them(text, moment):
+    assert extensions.moment(load_course(), text).isoformat() == moment
+
+
+@pytest.mark.parametrize(
+    "text", ["03/06/2027", "March 6", "2", "soon", "2027-03-06 17:00 CST", "2027-03-06 UTC-5"]
+)
+def test_an_unclear_date_is_refused(text):
+    with pytest.raises(Refused, match="is not one clear date"):
+        extensions.moment(load_course(), text)
+
+
+def test_every_answer_reaches_the_marker(tmp_path):
+    (tmp_path / "questions.md").write_text("# Written questions\n## D1\nYOUR ANSWER HERE")
+    (tmp_path / "hw").mkdir()
+    (tmp_path / "hw" / "Questions.md").write_text(
+        "By me\n## Question D1: steps\nalpha\n##\u00a0D2\nbravo\n### Unlike D1\n"
+        "## The frequency heuristic\n```python\n# d2 is the distance\n```\n"
+        "**D4.** delta\nD5: echo\n```",
+        encoding="utf-8",
+    )
+    paper = questions.read_paper(tmp_path, Limits(), questions.originals(Limits()))
+    assert paper.stray == "By me"
+    assert [entry.answer for entry in paper.entries.values()] == [
+        "alpha",
+        "bravo\n### Unlike D1",
+        "```python\n# d2 is the distance\n```",
+        "delta",
+        "echo\n```",
+    ]
