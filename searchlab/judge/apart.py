@@ -31,6 +31,7 @@ def warm_up(deliverable: Deliverable, options: Options) -> None:
     if CONTEXT.get_start_method() == "fork":
         sandbox.kind()
         importlib.import_module("searchlab.judge.grade")
+        importlib.import_module("searchlab.judge.checks").warm_up()
         with suppress(Exception):  # each grading will meet the same error, and report it
             if module := deliverable.module("warm_up"):
                 module.warm_up(options)

@@ -3,6 +3,7 @@
 import copy
 import functools
 import random
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -80,6 +81,14 @@ def for_all(
         run()
     if failures:
         raise _confirmed(student, *failures[-1], expect)
+
+
+def warm_up() -> None:
+    """Hypothesis imports a good deal more on its first run."""
+    with tempfile.TemporaryDirectory() as home:
+        hypothesis.configuration.set_hypothesis_home_dir(home)
+        settings = hypothesis.settings(max_examples=2, database=None, deadline=None)
+        settings(hypothesis.given(hypothesis.strategies.booleans())(lambda _: None))()
 
 
 class _Counterexample(Exception):

@@ -12,6 +12,7 @@ import pytest
 from hypothesis import strategies as st
 
 from searchlab.errors import Failure
+from searchlab.options import Options
 from searchlab.worker.pace import interfered
 from searchlab.worker.student import Student
 
@@ -102,6 +103,19 @@ def jobs_for_every_word(rng: random.Random, cost: str) -> list[tuple[Puzzle, lis
         goals = [hand[0] for hand in hands[-1:] + hands]  # no word is its own job's goal
         by_length.append([(puzzle_for(goal, cost), hand) for goal, hand in zip(goals, hands)])
     return by_turns(*by_length)
+
+
+@cache
+def dealt(seed: int, purpose: str, cost: str) -> list[tuple[Puzzle, list[str]]]:
+    """jobs_for_every_word, worked out once for a class."""
+    return jobs_for_every_word(Options(seed).rng(f"{purpose} {cost}"), cost)
+
+
+@cache
+def to_solve(seed: int, cost: str) -> tuple[list[Puzzle], list[Puzzle]]:
+    """The quick puzzles, and then known and new ones by turns."""
+    rng = Options(seed).rng(f"ladders {cost}")
+    return quick_puzzles(rng, cost), by_turns(known_puzzles(cost), new_puzzles(rng, cost, 6))
 
 
 def unpack(packed: bytes | str, count: int) -> "array[float]":

@@ -13,7 +13,7 @@ from searchlab.worker.pace import Floor
 from searchlab.worker.student import Student
 
 from . import oracle, probe
-from .cases import jobs_for_every_word, simplest, try_it
+from .cases import dealt, simplest, try_it
 from .probe import Puzzle
 
 FLOOR = Floor(1024, share=0.1, unit="calls of actions")
@@ -56,7 +56,7 @@ def moves(student: Student, options: Options) -> Moves:
     """Every word under one cost, and a sample under the others, which should change nothing."""
     found = Moves()
     for cost in oracle.COSTS:
-        jobs = jobs_for_every_word(options.rng(f"successors {cost}"), cost)
+        jobs = dealt(options.seed, "successors", cost)
         share, floor = 0.15, FLOOR
         if found.words:
             jobs = [(puzzle, words[:50]) for puzzle, words in jobs[8:16] or jobs]

@@ -10,13 +10,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from searchlab.errors import Fault
 from searchlab.judge.checks import once
 from searchlab.worker.pace import Floor
 from searchlab.worker.student import Student
 
 from . import oracle, probe
-from .cases import jobs_for_every_word, puzzle_for, unpack
+from .cases import dealt, puzzle_for, unpack
 from .moves import moves
 from .oracle import TOLERANCE, Numbers, Prices
 from .probe import Puzzle
@@ -67,18 +69,23 @@ class PriceList:
 
     def __init__(self, student: Student, cost: str) -> None:
         self.student, self.cost, self.true = student, cost, oracle.step_prices(cost)
-        self.jobs = jobs_for_every_word(student.options.rng(f"prices {cost}"), cost)
-        self.rows: list[Row] = []
-        self.tried = 0
-        self.wrong: list[Call] = []
-        for row in self._ask(self.jobs, TOTALS):
-            self.rows.append(row)
-            true = self.true[row.word]
-            for to, c, gave in zip(row.results, itertools.cycle(TOTALS), row.costs):
-                if to in true:  # if not, that is for the check on actions
-                    self.tried += 1
-                    if not abs(gave - c - true[to]) <= TOLERANCE:
-                        self.wrong.append(Call(row.puzzle, c, row.word, to, gave))
+        self.jobs = dealt(student.options.seed, "prices", cost)
+        self.rows = list(self._ask(self.jobs, TOTALS))
+        sizes = np.array([len(row.results) for row in self.rows])
+        row_of = np.repeat(np.arange(len(sizes)), sizes)  # the calls, in columns
+        place = np.arange(sizes.sum()) - (np.cumsum(sizes) - sizes)[row_of]
+        totals = np.array(TOTALS)[place % len(TOTALS)]
+        gave = np.fromiter(itertools.chain(*(row.costs for row in self.rows)), float)
+        true = (map(self.true[row.word].get, row.results) for row in self.rows)
+        prices = np.array(list(itertools.chain(*true)), float)
+        legal = ~np.isnan(prices)  # the others are for the check on actions
+        wrong = legal & ~(abs(gave - totals - prices) <= TOLERANCE)
+        self.tried = int(legal.sum())
+        self.wrong = [
+            Call(row.puzzle, TOTALS[i % len(TOTALS)], row.word, row.results[i], row.costs[i])
+            for number, i in zip(row_of[wrong].tolist(), place[wrong].tolist())
+            for row in [self.rows[number]]
+        ]
 
     @cached_property
     def own(self) -> Prices:

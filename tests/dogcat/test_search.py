@@ -8,7 +8,7 @@ from searchlab.errors import Failure, TooSlow
 from searchlab.judge.checks import once
 
 from . import oracle
-from .cases import arrows, by_turns, each_cost, known_puzzles, new_puzzles, number, quick_puzzles
+from .cases import arrows, each_cost, known_puzzles, number, to_solve
 from .ladders import expect_optimal, solve
 
 
@@ -62,7 +62,6 @@ def test_h_savings(student, options, remark, cost):
 @once
 def searches(student, options, cost):
     """The runs, and how many were planned. The quick ones are the floor."""
-    rng = options.rng(f"ladders {cost}")
-    quick = quick_puzzles(rng, cost)
-    puzzles = quick + by_turns(known_puzzles(cost), new_puzzles(rng, cost, 6))
+    quick, others = to_solve(options.seed, cost)
+    puzzles = quick + others
     return solve(student, puzzles, share=0.035, least=len(quick) or 1), len(puzzles)

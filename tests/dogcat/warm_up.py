@@ -3,7 +3,7 @@
 from searchlab.options import Options
 
 from . import oracle
-from .cases import known_puzzles
+from .cases import dealt, to_solve
 from .plan import plan
 
 
@@ -13,5 +13,8 @@ def warm_up(options: Options) -> None:
         for pairs in (planned.sample, planned.neighbors):
             pairs.jobs(cost)
             pairs.ceilings(cost)
-        for puzzle in known_puzzles(cost):
+        for purpose in ("successors", "prices"):
+            dealt(options.seed, purpose, cost)
+        quick, others = to_solve(options.seed, cost)
+        for puzzle in quick + others:
             oracle.true_cost(*puzzle)

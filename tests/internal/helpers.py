@@ -1,6 +1,7 @@
 """Ways to run the product as a user does."""
 
 import dataclasses
+import fnmatch
 import json
 import os
 import re
@@ -55,6 +56,12 @@ def graded(folder: Path, *arguments, **options):
 def lost(result):
     """The names of the checks that lost points."""
     return {c["id"].partition("/")[2] for c in result["checks"] if c["score"] < c["max_score"]}
+
+
+def owed(example, result):
+    """The names of the checks that it should lose."""
+    names = [check["id"].partition("/")[2] for check in result["checks"] if check["max_score"]]
+    return {name for pattern in example.loses.split() for name in fnmatch.filter(names, pattern)}
 
 
 def edit(path: Path, old, new):

@@ -1,6 +1,5 @@
 """Every example submission gets exactly the verdict that it is owed, and commands that show why."""
 
-import fnmatch
 import os
 import re
 import signal
@@ -15,7 +14,7 @@ import pytest
 from searchlab.files import write_tree
 from searchlab.worker.sandbox import MARK
 
-from .helpers import KINDS, lost, verdict
+from .helpers import KINDS, lost, owed, verdict
 
 MAX_SCORE = {"dogcat": 80, "boggle": 50, "boggle1": 18}
 EXAMPLES = [
@@ -32,17 +31,15 @@ EXAMPLES = [
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_verdict(example, tmp_path, students_copy):
     done, result = verdict(example, tmp_path)
-    names = [check["id"].partition("/")[2] for check in result["checks"] if check["max_score"]]
-    owed = {name for pattern in example.loses.split() for name in fnmatch.filter(names, pattern)}
     assert not result["errors"]
-    assert lost(result) == owed, done.stdout
+    assert lost(result) == owed(example, result), done.stdout
     assert example.score in (None, result["score"]), done.stdout
     assert re.search(example.says, done.stdout, re.DOTALL), done.stdout
     failures = [check for check in result["checks"] if check["status"] == "failed"]
     if example.never_says:
         assert not any(re.search(example.never_says, check["message"]) for check in failures)
     assert result["max_score"] == MAX_SCORE[example.assignment + example.part]
-    assert done.returncode == (1 if owed else 0)
+    assert done.returncode == (1 if example.loses else 0)
     assert len(done.stdout) < 20_000 and not done.stderr
 
     marks = [(p.info["environ"] or {}).get(MARK, "") for p in psutil.process_iter(["environ"])]

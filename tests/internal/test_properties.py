@@ -10,7 +10,7 @@ from searchlab.course import ROOT
 from searchlab.files import write_tree
 
 from .examples import priced, wrong
-from .helpers import example, graded, lost, python, slowed, verdict
+from .helpers import example, graded, lost, owed, python, slowed, verdict
 
 COMMON_FAULTS = [e for kind in (wrong, priced) for e in kind.EXAMPLES if not (e.rare or e.limits)]
 SLEEPERS = {
@@ -22,7 +22,9 @@ SLEEPERS = {
 @pytest.mark.slow
 @pytest.mark.parametrize("fault", COMMON_FAULTS, ids=lambda fault: fault.name)
 def test_the_score_is_the_same_under_every_seed(fault, tmp_path):
-    assert len({verdict(fault, tmp_path, "--seed", seed)[1]["score"] for seed in range(3)}) == 1
+    """test_verdict has seed 0. Each example gets another of its own here."""
+    _, result = verdict(fault, tmp_path, "--seed", 1 + COMMON_FAULTS.index(fault))
+    assert lost(result) == owed(fault, result) and fault.score in (None, result["score"])
 
 
 @pytest.mark.slow

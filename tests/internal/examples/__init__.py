@@ -14,7 +14,7 @@ MODULES = {"dogcat": "dc.py", "boggle": "boggle.py"}
 class Example:
     assignment: str
     name: str
-    loses: str = ""  # patterns for the checks that lose their points; with ? in front, that may
+    loses: str = ""  # patterns for the checks that lose some or all of their points
     says: str = ""  # a regular expression that the feedback must match
     swap: dict[str, str] = field(default_factory=dict)  # edits to the base's text
     base: Path = ROOT  # the folder of the solution to edit
