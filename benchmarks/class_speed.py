@@ -18,22 +18,20 @@ def grade(clones: Path, out: Path, copy: Path = ROOT) -> Run:
 
 
 def paired(scratch: Path, count: int) -> None:
-    """Both grade the first release's sample class, with one seed."""
+    """Both grade the first release's sample class by turns, since a machine's speed drifts."""
     first, clones = first_release(scratch), scratch / "class"
-    python(
-        "-c",
-        "import runpy; runpy.run_path('scripts/sample_class.py', run_name='__main__')",
-        clones,
-        count,
-        cwd=first,
-    )
-    seconds = {}
-    for name, copy in [("ours", ROOT), (FIRST_RELEASE, first)]:
-        (out := scratch / f"{name}-out").mkdir()
-        (out / "seed.txt").write_text("1\n")
-        seconds[name] = (run := grade(clones, out, copy)).seconds
-        print(f"{name}, {count} students: {run.seconds:.0f} s, {run.megabytes:.0f} MB", flush=True)
-    print(f"Ours takes {seconds['ours'] / seconds[FIRST_RELEASE]:.2f} of the time.")
+    make = "import runpy; runpy.run_path('scripts/sample_class.py', run_name='__main__')"
+    python("-c", make, clones, 50, cwd=first)
+    runs: dict[str, list[Run]] = {"ours": [], FIRST_RELEASE: []}
+    for turn in range(count // 50):
+        for name, copy in [("ours", ROOT), (FIRST_RELEASE, first)][:: -1 if turn % 2 else 1]:
+            shutil.rmtree(out := scratch / f"{name}-out", ignore_errors=True)
+            out.mkdir()
+            (out / "seed.txt").write_text("1\n")
+            runs[name].append(run := grade(clones, out, copy))
+            print(f"{name}, 50 students: {run.seconds:.0f} s, {run.megabytes:.0f} MB", flush=True)
+    ours, theirs = (sum(run.seconds for run in own) for own in runs.values())
+    print(f"For {count} students, ours takes {ours / theirs:.2f} of the time.")
 
 
 def reruns(scratch: Path) -> None:

@@ -225,9 +225,10 @@ class Student:
         if trace.kind == "MemoryError":
             self.close()  # it may still be full
         elif (
-            trace.probe_line and (key := (probe, trace.kind, trace.probe_line)) not in self._cleared
-        ):
-            require_sound_probe(self.deliverable, probe, args, trace)
+            trace.probe_line and probe != snippets.execute.__name__
+        ):  # which runs a person's Python
+            if (key := (probe, trace.kind, trace.probe_line)) not in self._cleared:
+                require_sound_probe(self.deliverable, probe, args, trace)
             self._cleared.add(key)
         failure = explain_error(trace, self.submission, self.limits)
         failure.try_it = self._replay(trace)

@@ -161,6 +161,20 @@ def test_a_student_keeps_one_id_whatever_the_folder_is_called(school):
     ]
 
 
+@pytest.mark.parametrize(
+    ("folder", "people"),
+    [("hw-student01", CLASSROOM50), ("Student One_311_assignsubmission_file", MOODLE)],
+    ids=["clones", "moodle"],
+)
+def test_adding_a_roster_later_keeps_the_marks(folder, people, school):
+    school.hand_in(folder, work())
+    school.mark()
+    school.put({"roster.csv": people})
+    for _ in range(2):
+        school.grade()
+        assert sorted(school.column("status")) == ["graded", "no submission"]
+
+
 def test_groups_and_dropped_students(school):
     people = ["username,group", "student01,1", "student02,1", "student03,"]
     school.put({"roster.csv": "\n".join(people)})

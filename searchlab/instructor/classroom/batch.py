@@ -84,7 +84,7 @@ def _is_done(result: Result | None) -> bool:
 def _grade(
     jobs: list[Job], options: Options, at_once: int
 ) -> Iterator[tuple[Job, Result | GraderError]]:
-    from searchlab.judge.apart import grade_each, warm_up  # slow, and a rerun needs none of it
+    from searchlab.instructor.apart import grade_each, warm_up  # slow, and a rerun needs none of it
 
     for deliverable in {job.key[0]: job.intake.deliverable for job in jobs}.values():
         warm_up(deliverable, options)

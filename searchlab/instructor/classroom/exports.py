@@ -7,8 +7,8 @@ from datetime import datetime
 from pathlib import Path
 
 from searchlab.instructor.classroom import sheets
+from searchlab.instructor.classroom.grades import Grade
 from searchlab.instructor.classroom.roster import Person
-from searchlab.instructor.classroom.totals import Grade
 
 COLUMNS: dict[str, Callable[[Grade], object]] = {
     "student": lambda g: g.person.id,
@@ -45,6 +45,9 @@ def write(out: Path, grades: list[Grade]) -> list[str]:
     sample = term[0] if term else []
     header = ["student", "name", *(grade.listing.key for grade in sample), "total", "out_of"]
     sheets.write(out / "term.csv", [header, *map(_term_row, term)], for_excel=False)
+    current = {f"{lms}-{grade.listing.key}.csv" for lms in ("canvas", "moodle") for grade in sample}
+    for stale in (path for path in out.glob("lms/*.csv") if path.name not in current):
+        stale.unlink()
     for column, grade in enumerate(sample):
         _write_for_lms(out / "lms", f"-{grade.listing.key}", [[own[column]] for own in term])
     started = [i for i in range(len(sample)) if any(own[i].term_total is not None for own in term)]
@@ -100,7 +103,9 @@ def _moodle_identity(person: Person) -> list[str]:
     row = sheets.Row(0, person.details)
     is_moodles = "id_number" in row.cells or "participant" in row.cells
     return [
-        row.first("sis_login_id") or (row.first("username") if is_moodles else person.id),
+        row.first("sis_login_id")
+        or row.first("username", "github_username")
+        or ("" if is_moodles else person.id),
         row.first("email"),
         row.first("id_number", "sis_user_id", "identifier"),
     ]

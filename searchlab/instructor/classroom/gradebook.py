@@ -17,9 +17,9 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from searchlab.instructor.classroom.grades import Grade
 from searchlab.instructor.classroom.record import Record, Subject
 from searchlab.instructor.classroom.roster import Person
-from searchlab.instructor.classroom.totals import Grade
 
 FILE = "gradebook.db"
 SHOWN = """CREATE TABLE IF NOT EXISTS searchlab_shown (

@@ -9,11 +9,11 @@ from searchlab.course import Course
 from searchlab.errors import Refused, UsageError
 from searchlab.feedback import printable
 from searchlab.instructor.classroom import listing
+from searchlab.instructor.classroom.grades import Grade
 from searchlab.instructor.classroom.marks import old_mark
 from searchlab.instructor.classroom.record import Entry, Record
 from searchlab.instructor.classroom.sheets import as_written
 from searchlab.instructor.classroom.term import Term
-from searchlab.instructor.classroom.totals import Grade
 
 
 def history(course: Course, out: Path, student: str) -> str:

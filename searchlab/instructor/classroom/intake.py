@@ -1,7 +1,7 @@
 """Finds, for one deliverable, each version of each student's work that could count."""
 
 import hashlib
-from collections import defaultdict
+import itertools
 from contextlib import closing
 from datetime import datetime
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from searchlab.course import PACKAGE
 from searchlab.deliverable import Deliverable
 from searchlab.errors import Failure
 from searchlab.files import Tree, digest, read_tree
-from searchlab.instructor.classroom import deadlines
+from searchlab.instructor.classroom import deadlines, owners
 from searchlab.instructor.classroom.commits import Clone, Commit
 from searchlab.instructor.classroom.downloads import Delivery
 from searchlab.instructor.classroom.listing import Listing, Version, Work
@@ -54,39 +54,12 @@ class Intake:
         self.grader = _hash(files | read_tree(PACKAGE, *GRADER), settings)
 
     def take(self, deliveries: dict[str, Delivery], people: Directory) -> Listing:
-        """A group's repository, or the only work that any of its members handed in, is for all."""
-        groups = defaultdict(list)
-        for person in people.sorted():
-            groups[person.group if person.enrolled else ""].append(person.id)
         readings = {owner: self._read(Folder(d.folder)) for owner, d in deliveries.items()}
-        members = {owner: [owner] for owner in deliveries if owner in people.people}
-        remarks = defaultdict[str, list[str]](list)
-        for group, ids in groups.items():
-            given = [
-                owner
-                for owner in [group, *ids]
-                if owner in readings and not readings[owner].is_empty
-            ]
-            if group in deliveries and (group in given or not given):
-                members = {owner: own for owner, own in members.items() if owner not in ids} | {
-                    group: ids
-                }
-                remarks[group] += [f"{id}'s own folder was not graded." for id in given[1:]]
-            elif group and len(given) == 1:
-                members = {owner: own for owner, own in members.items() if owner not in ids} | {
-                    given[0]: ids
-                }
-                remarks[given[0]] += [f"{given[0]} handed it in for {group}."] * (len(ids) > 1)
-            elif group:
-                for id in given:
-                    remarks[id].append(
-                        f"Several of {group} handed in work. Each has their own grade."
-                    )
-        for owner in sorted(members):
-            delivery = deliveries[owner]
-            work = Work(owner, members[owner], attention=remarks[owner] + delivery.attention)
+        for work in owners.works({owner: not r.is_empty for owner, r in readings.items()}, people):
+            delivery = deliveries[work.owner]
+            work.attention += delivery.attention
             work.may_be_late = delivery.may_be_late
-            self._find_versions(work, delivery, readings[owner])
+            self._find_versions(work, delivery, readings[work.owner])
             self.listing.works.append(work)
         return self.listing
 
@@ -130,17 +103,14 @@ class Intake:
         wanted = {
             commit for due in work.deadlines for commit in self._last_each_day(work, clone, due)
         }
-        earlier = (
-            [read(c) for c in clone.line(clone.head) if c in wanted and c is not clone.head]
-            if wanted - {clone.head}
-            else []
-        )
-        work.versions[:0] = [
-            reading.version for reading in reversed(earlier) if not reading.is_empty
-        ]
+        for commit in itertools.islice(
+            clone.line(clone.head), 1, None if wanted - {clone.head} else 1
+        ):
+            if commit in wanted and not read(commit).is_empty:
+                work.versions.insert(0, read(commit).version)
         for pin in {own.commit for own in terms} - {""}:
-            if commit := clone.find(pin):
-                work.pinned[pin] = read(commit).version
+            if pinned := clone.find(pin):
+                work.pinned[pin] = read(pinned).version
         if clone.head_is_broken:
             work.attention.append("Its HEAD is broken, so the default branch gave the times.")
             if now.version.uncommitted:

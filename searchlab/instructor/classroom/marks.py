@@ -6,10 +6,10 @@ from pathlib import Path
 
 from searchlab.errors import Refused
 from searchlab.instructor.classroom import sheets
+from searchlab.instructor.classroom.grades import Grade
 from searchlab.instructor.classroom.record import Decision, Record, Subject
 from searchlab.instructor.classroom.roster import Directory
 from searchlab.instructor.classroom.sheets import Row
-from searchlab.instructor.classroom.totals import Grade
 from searchlab.instructor.classroom.views import Cells, View
 
 

@@ -11,10 +11,8 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from searchlab.course import Course
-from searchlab.files import digest
 from searchlab.instructor.classroom import listing, results, sheets
 from searchlab.instructor.classroom.listing import Listing, Version, Work
-from searchlab.instructor.classroom.record import Decision, Record, Subject
 from searchlab.instructor.classroom.roster import Directory, Person
 from searchlab.instructor.classroom.sheets import Row
 
@@ -22,11 +20,7 @@ ANSWER = re.compile(r'<h3>(.*?) <span class="quiet">.*?</h3>\s*(?:<pre>(.*?)</pr
 
 
 def is_needed(out: Path) -> bool:
-    return (
-        (out / "marks.csv").exists()
-        and (out / "results").is_dir()
-        and not (out / listing.FOLDER).exists()
-    )
+    return (out / "grades.csv").exists() and not (out / listing.FOLDER).exists()
 
 
 def migrate(
@@ -34,11 +28,10 @@ def migrate(
 ) -> dict[str, Listing]:
     """The listings that its last runs would have left. Everyone in them is added to the people."""
     rows = {}
-    if (out / "grades.csv").exists():
-        for row in sheets.read(out / "grades.csv", ["student", "status"], 2, "student").rows:
-            rows[row.first("student"), row.first("assignment")] = row
-            enrolled = not row.first("status").startswith("not on roster")
-            people.add(Person(row.first("student"), row.first("name"), enrolled=enrolled))
+    for row in sheets.read(out / "grades.csv", ["student", "status"], 2, "student").rows:
+        rows[row.first("student"), row.first("assignment")] = row
+        enrolled = not row.first("status").startswith("not on roster")
+        people.add(Person(row.first("student"), row.first("name"), enrolled=enrolled))
     listings: dict[str, Listing] = {}
     for name, assignment in course.assignments.items():
         pages = {
@@ -66,12 +59,6 @@ def migrate(
             found.works.append(work)
             store.put(found, work, work.versions[0], result)
     return listings
-
-
-def note_sheets(record: Record, contents: dict[str, bytes]) -> None:
-    """So that a copy of one, if it ever comes back, does not undo what has been decided since."""
-    for name, content in contents.items():
-        record.add(Subject("migration", name, digest(content)), Decision(), (), "format 1")
 
 
 def _answers(page: Path) -> dict[str, str]:

@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from searchlab import questions
 from searchlab.course import Limits
 from searchlab.files import write_whole
+from searchlab.instructor.classroom.grades import Grade
 from searchlab.instructor.classroom.marks import old_mark
 from searchlab.instructor.classroom.record import Record
 from searchlab.instructor.classroom.results import file_name
-from searchlab.instructor.classroom.totals import Grade
 from searchlab.result import Check, Question, Result, printable
 from searchlab.writers import text
 

@@ -2,6 +2,7 @@
 
 import getpass
 import hashlib
+import re
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable
@@ -16,6 +17,7 @@ from msgspec import Struct
 from searchlab.errors import UsageError
 
 FILE = "record.db"
+OF = re.compile(r"([0-9a-f]+x[0-9]{1,9})?")
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS entry (
     id TEXT PRIMARY KEY, made TEXT, who TEXT, why TEXT,
@@ -139,7 +141,7 @@ class Record:
     def seen(self, subject: Subject, token: str) -> Seen | None:
         """None if the token is missing, cut short, or copied from a row about something else."""
         match token.lower().split("."):
-            case [seal, of, *ids, "z"] if seal == f"r{subject.seal}":
+            case [seal, of, *ids, "z"] if seal == f"r{subject.seal}" and OF.fullmatch(of):
                 return Seen(of, tuple(id for id in ids if id in self.entries))
         return None
 

@@ -47,10 +47,13 @@ class Person(Struct):
     dropped: bool = False  # they were on an earlier one
     aliases: list[str] = []  # the names of their folders
 
-    def keys(self) -> set[str]:
-        """Every name that they go by, in lower case."""
-        names = [self.id, *self.aliases, *map(self.details.get, [*KEYS, "email"])]
+    def listed_keys(self) -> set[str]:
+        """The names that the roster has for them, in lower case."""
+        names = map(self.details.get, [*KEYS, "email"])
         return {name.lower().removeprefix("@") for name in names if name}
+
+    def keys(self) -> set[str]:
+        return {self.id, *self.aliases, *self.listed_keys()}
 
     @property
     def group(self) -> str:

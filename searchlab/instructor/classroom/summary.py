@@ -7,8 +7,8 @@ import msgspec
 
 from searchlab.files import write_whole
 from searchlab.instructor.classroom import deadlines
+from searchlab.instructor.classroom.grades import Grade
 from searchlab.instructor.classroom.roster import Person
-from searchlab.instructor.classroom.totals import Grade
 
 SCORES_FILE = "scores.json"  # as last reported, to tell whose have moved
 Scores = dict[str, dict[str, float | None]]

@@ -5,12 +5,13 @@ from pathlib import Path
 from searchlab.course import Course
 from searchlab.instructor.classroom import exports, gradebook, listing, migration, pages, summary
 from searchlab.instructor.classroom.extensions import Extensions
+from searchlab.instructor.classroom.grades import Grade
 from searchlab.instructor.classroom.listing import Listing
 from searchlab.instructor.classroom.marks import Marks
 from searchlab.instructor.classroom.record import Record
 from searchlab.instructor.classroom.results import Store
 from searchlab.instructor.classroom.roster import Directory
-from searchlab.instructor.classroom.totals import Grade, totals
+from searchlab.instructor.classroom.totals import totals
 from searchlab.instructor.classroom.views import View
 
 
@@ -28,11 +29,13 @@ class Term:
         self.notes: list[str] = []
         self.problems: list[str] = []
 
-    def grades(self, listings: dict[str, Listing] | None = None) -> list[Grade]:
-        """Everyone's, dropped students' too."""
-        return totals(
-            self.people.sorted(), (listings or self.listings).values(), self.store, self.record
-        )
+    def grades(self) -> list[Grade]:
+        """Everyone's who is or was on a roster, or has a folder."""
+        present = {
+            id for found in self.listings.values() for work in found.works for id in work.members
+        }
+        people = [p for p in self.people.sorted() if p.details or p.id in present]
+        return totals(people, self.listings.values(), self.store, self.record)
 
     def extensions(self, record: Record) -> Extensions:
         courses = [self.course, *(found.course for found in self.listings.values())]
@@ -44,29 +47,34 @@ class Term:
         last_shown = self.grades()
         self.listings |= {found.key: found for found in graded}
         self.record = Record.load(self.out)
-        old = {name: self.out / name for name in (Marks.name, Extensions.name) if self.is_migrating}
-        contents = {name: path.read_bytes() for name, path in old.items() if path.exists()}
         extensions = self.extensions(self.record)
         (marks := Marks(self.out, self.record, self.people, last_shown + self.grades())).read()
+        sheets = [marks, extensions]
         with gradebook.opened(self.out, self.notes) as book:
             self.notes += book.read(self.record, marks.marked)
-            whole = [
-                sheet.name for sheet in (marks, extensions) if not (sheet.problems or sheet.refused)
-            ]
-            migration.note_sheets(self.record, {n: contents[n] for n in whole if n in contents})
-            self.record.save(self.out)
-            self.people.save(self.out)
-            for found in self.listings.values():
-                found.save(self.out)
+            for sheet in sheets if self.is_migrating else ():
+                sheet.note_as_migrated()
+            self._save()
             grades = [grade for grade in self.grades() if not grade.person.dropped]
-            for sheet in (marks, extensions):
+            for sheet in sheets:
                 _hold_back(grades, sheet)
             marks.write(marks.rows(grades))
             extensions.write(extensions.rows())
             book.write(grades, [p for p in self.people.sorted() if p.dropped], self.record)
-        for sheet in (marks, extensions):
+        for sheet in sheets:
             self.notes += sheet.warnings
             self.problems += sheet.problems
+        self._export(grades)
+        return grades
+
+    def _save(self) -> None:
+        """The record goes first, and before any view of it is rewritten."""
+        self.record.save(self.out)
+        self.people.save(self.out)
+        for found in self.listings.values():
+            found.save(self.out)
+
+    def _export(self, grades: list[Grade]) -> None:
         for key in set(self.damaged) - self.listings.keys():
             self.problems.append(f"What was kept of {key} is damaged. Grade it again.")
             for grade in grades:
@@ -77,7 +85,6 @@ class Term:
         self.notes += exports.write(self.out, grades)
         pages.write(self.out, grades, self.record, self.problems + self.notes)
         self.notes += summary.moved(self.out, grades)
-        return grades
 
 
 def _hold_back(grades: list[Grade], sheet: View) -> None:

@@ -3,119 +3,17 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from datetime import datetime
 
 from searchlab.instructor.classroom import deadlines
 from searchlab.instructor.classroom.deadlines import Lateness, Terms
+from searchlab.instructor.classroom.grades import Grade, Line
 from searchlab.instructor.classroom.listing import Listing, Version, Work, marked_as
 from searchlab.instructor.classroom.record import Record, Subject
 from searchlab.instructor.classroom.roster import Person
 from searchlab.result import Result
 
 Results = Callable[[Listing, Work, Version], Result | None]  # None if it has not been graded
-
-
-@dataclass
-class Line:
-    """One check or question of a grade."""
-
-    subject: Subject  # where a person's decision about it is, or would go
-    out_of: int
-    points: float | None  # None is unmarked, which is not 0
-    comment: str = ""
-    automatic: int | None = None  # a check's own score
-    extra: float = 0
-    answer: str = ""
-
-
-@dataclass
-class Grade:
-    """One student's, on one deliverable."""
-
-    person: Person
-    listing: Listing
-    work: Work
-    version: Version | None = None  # the one that counts
-    result: Result | None = None
-    lateness: Lateness = field(default_factory=Lateness)
-    lines: dict[str, Line] = field(default_factory=dict)
-    attention: list[str] = field(default_factory=list)
-    on_hold: bool = False  # something under attention has to be settled first
-    counted: dict[str, int] = field(default_factory=dict)  # what no earlier part has paid for
-    given: float | None = None  # a person's total, for work that was not handed in
-
-    @property
-    def checks(self) -> dict[str, Line]:
-        return {id: line for id, line in self.lines.items() if id in self.listing.checks}
-
-    @property
-    def marks(self) -> dict[str, Line]:
-        return {id: line for id, line in self.lines.items() if id not in self.listing.checks}
-
-    @property
-    def unmarked(self) -> list[str]:
-        return [id for id, line in self.marks.items() if line.points is None]
-
-    @property
-    def automatic(self) -> float | None:
-        return self._earned(self.checks) if self.result else None
-
-    @property
-    def written(self) -> float | None:
-        return None if self.unmarked or not self.version else self._earned(self.marks)
-
-    @property
-    def penalty(self) -> float | None:
-        """Of what has been earned so far."""
-        return self._penalty(self.lines) if self.result else None
-
-    @property
-    def total(self) -> float | None:
-        """None until there is nothing left to do."""
-        return self._total(self.lines)
-
-    @property
-    def out_of(self) -> int:
-        return sum((self.listing.checks | self.listing.questions).values())
-
-    @property
-    def term_total(self) -> float | None:
-        total = self._total(self.counted)
-        return total if self.version or total is None else min(total, sum(self.counted.values()))
-
-    @property
-    def promise(self) -> float:
-        """The total if each unmarked answer got full marks, and each blank one 0."""
-        hoped = (self.lines[id].out_of for id in self.unmarked if self.lines[id].answer)
-        return round((self._earned(self.lines) + sum(hoped)) * (1 - self.lateness.percent / 100), 2)
-
-    @property
-    def status(self) -> str:
-        if not self.version:
-            state = "no submission"
-        elif not self.result:
-            state = "grader error"
-        else:
-            state = "needs marking" if self.unmarked else "on hold" if self.on_hold else "graded"
-        return state if self.person.enrolled else f"not on roster; {state}"
-
-    def hold(self, why: str) -> None:
-        self.attention.append(why)
-        self.on_hold = True
-
-    def _earned(self, ids: Iterable[str]) -> float:
-        return round(sum((self.lines[id].points or 0) + self.lines[id].extra for id in ids), 6)
-
-    def _penalty(self, ids: Iterable[str]) -> float:
-        return round(self._earned(ids) * self.lateness.percent / 100, 2)
-
-    def _total(self, ids: Iterable[str]) -> float | None:
-        if not self.version:
-            return None if self.on_hold else self.given
-        if not self.result or self.unmarked or self.on_hold:
-            return None
-        return round(self._earned(ids) - self._penalty(ids), 2)
 
 
 def totals(
@@ -166,11 +64,10 @@ def candidates(
         later = []
     elif result and result.score == result.max_score:  # only other answers could improve on it
         later = [version for version in later if version.answers != first.answers]
-    # With no policy, the newest counts, and the others are graded only to see what that costs.
-    newest = (
-        [] if policy.choose or any(v is versions[-1] for v in [first, *later]) else versions[-1:]
-    )
-    return [first, *later, *newest]
+    if policy.choose:
+        return [first, *later]
+    # With no policy the newest counts, and the others are graded only to see what that costs.
+    return [version for version in [first, *later] if version is not versions[-1]] + versions[-1:]
 
 
 def _choose(
@@ -190,11 +87,8 @@ def _choose(
     elif ungraded := [option for option in options if not option.result]:
         grade = ungraded[-1]
     else:
-        grade = best = max(options, key=lambda option: option.promise)
-        if listing.course.late.choose is None:
-            grade = next(
-                o for o in reversed(options) if o.version is work.versions[-1] or not options[1:]
-            )
+        best = max(options, key=lambda option: option.promise)
+        grade = best if listing.course.late.choose else options[-1]
         if (lost := best.promise - grade.promise) > 0:
             grade.attention.append(
                 f"Taking the latest commit costs up to {lost:g} marks. "
@@ -209,11 +103,8 @@ def _weigh(grade: Grade, record: Record) -> Grade:
     assert grade.version
     owner, person = grade.work.owner, grade.person.id
     for check in grade.result.checks if grade.result else ():
-        subject = Subject("override", person, check.id)
-        if record.decision(subject).points is None and record.history(
-            subject._replace(student=owner)
-        ):
-            subject = subject._replace(student=owner)
+        own, shared = (Subject("override", student, check.id) for student in (person, owner))
+        subject = shared if record.history(shared) and record.decision(own).points is None else own
         said = record.decision(subject)
         points = check.score if said.points is None else said.points
         grade.lines[check.id] = Line(subject, check.max_score, points, said.comment, check.score)

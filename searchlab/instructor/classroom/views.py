@@ -33,10 +33,9 @@ class View(ABC):
         self.warnings: list[str] = []
         self.refused: list[tuple[Subject | None, Row, str]] = []
         self._sheet: sheets.Sheet | None = None
-        self._own_cells: dict[
-            tuple[str, ...], dict[str, str]
-        ] = {}  # in columns that a person added
+        self._rows: dict[tuple[str, ...], Row] = {}  # for what is in columns that a person added
         self._content = self._bytes()
+        self._as_migrated = Subject("migration", self.name, digest(self._content))
 
     @abstractmethod
     def subject(self, row: Row) -> Subject: ...
@@ -64,14 +63,14 @@ class View(ABC):
             self.problems.append(f"{error} It was left as it is, and none of it was read.")
         if not self._sheet:
             return
-        migrated = self.record.history(Subject("migration", self.name, digest(self._content)))
+        migrated = self.record.history(self._as_migrated)
         edits: list[tuple[Subject, Decision, tuple[str, ...]]] = []
         loose: dict[Subject, list[Decision]] = {}
         for row in self._sheet.rows:
             subject = None
             try:
                 subject = self.subject(row)
-                self._own_cells[subject[:3]] = row.cells
+                self._rows[subject[:3]] = row
                 if seen := self.record.seen(subject, row.first("entry")):
                     subject = subject._replace(of=seen.of)
                     if (what := self._edit(row, subject, self.record.shown(seen.ids))) is not None:
@@ -91,6 +90,11 @@ class View(ABC):
         for subject, what, replaces in edits:
             self.record.add(subject, what, replaces, f"edited in {self.name}")
 
+    def note_as_migrated(self) -> None:
+        """So that this very sheet, which has no tokens, undoes nothing if it ever comes back."""
+        if self._sheet and not self.refused:
+            self.record.add(self._as_migrated, Decision(), (), "format 1")
+
     def write(self, rows: Iterable[tuple[Subject, Cells]]) -> None:
         """Show the record as it now is, and name the rows that need a person."""
         if self.problems:
@@ -106,10 +110,9 @@ class View(ABC):
             self.problems.append(f"{self.path}, row {len(table)}: {why} (It was row {row.number}.)")
         for subject, cells in rows:
             if subject[:3] not in refused:
-                own = self._own_cells.get(subject[:3], {})
-                cells = (
-                    {c: own.get(c) for c in added} | cells | self._standing(subject, len(table) + 1)
-                )
+                if own := self._rows.get(subject[:3]):
+                    cells = {column: own.first(column) for column in added} | cells
+                cells |= self._standing(subject, len(table) + 1)
                 table.append([cells.get(column) for column in columns])
         self._replace("\ufeff".encode() + sheets.encode(table, sheet.delimiter if sheet else ","))
 

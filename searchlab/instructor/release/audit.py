@@ -11,9 +11,9 @@ from searchlab.course import ROOT, Course, load_course
 from searchlab.deliverable import deliverables
 from searchlab.errors import GraderError, UsageError
 from searchlab.files import Tree, read_tree, write_tree
+from searchlab.instructor.apart import grade_each
 from searchlab.instructor.release import markers
 from searchlab.instructor.release.build import master_text
-from searchlab.judge.apart import grade_each
 from searchlab.judge.grade import grade
 from searchlab.result import Result
 from searchlab.snapshot import Folder

@@ -2,7 +2,6 @@
 
 import _thread
 import gc
-import importlib
 import multiprocessing
 import signal
 import sys
@@ -17,6 +16,7 @@ from tqdm import tqdm
 
 from searchlab.deliverable import Deliverable
 from searchlab.errors import GraderError
+from searchlab.judge import checks, grade  # noqa: F401 (for the forks to inherit)
 from searchlab.options import Options
 from searchlab.result import Result
 from searchlab.worker import sandbox
@@ -30,8 +30,7 @@ def warm_up(deliverable: Deliverable, options: Options) -> None:
     """Work out here what is the same for every student, for the forks to inherit."""
     if CONTEXT.get_start_method() == "fork":
         sandbox.kind()
-        importlib.import_module("searchlab.judge.grade")
-        importlib.import_module("searchlab.judge.checks").warm_up()
+        checks.warm_up()
         with suppress(Exception):  # each grading will meet the same error, and report it
             if module := deliverable.module("warm_up"):
                 module.warm_up(options)
