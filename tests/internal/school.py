@@ -8,6 +8,7 @@ from contextlib import redirect_stderr, redirect_stdout
 
 from searchlab import cli
 from searchlab.course import ROOT
+from searchlab.feedback import Feedback
 from searchlab.files import write_tree
 from searchlab.instructor.classroom import batch, gradebook
 from searchlab.result import Check, Result, Section
@@ -54,7 +55,14 @@ def pretend_to_grade(jobs, options, at_once):
         works = not found.fault and RIGHT.encode() in found.files[deliverable.assignment.module]
         status = "passed" if works else "failed"
         checks = [
-            Check(id, id, status, points * works, points) for id, points in listing.checks.items()
+            Check(
+                *(id, id, status, points * works, points),
+                hidden=id.partition("/")[2] in deliverable.assignment.hidden,
+                feedback=Feedback()
+                if works
+                else Feedback(what=f"Example for {id}", try_it=f"show {id}"),
+            )
+            for id, points in listing.checks.items()
         ]
         score, most = sum(check.score for check in checks), sum(listing.checks.values())
         sections = [Section(listing.name, listing.title, score, most, 0)]

@@ -33,6 +33,7 @@ from .helpers import (
     searchlab,
     slowed,
 )
+from .school import WRONG, work
 
 MARKUP = "<img src=x onerror=document.title='hacked'>"
 ROSTER = f"""Student,ID,SIS User ID,SIS Login ID,Section
@@ -173,7 +174,7 @@ def test_a_term_of_grading(classroom, master):
     feedback = (classroom.out / "feedback" / "student02.txt").read_text(encoding="utf-8")
     for shown in ("9.9/19", "D1: 2.5/4  Well put", "(extended)", "0/3  A* finds", "goal_test("):
         assert shown in feedback
-    assert "A* found" not in feedback and seed not in feedback
+    assert seed not in feedback
     assert (classroom.out / "seed.txt").read_text().strip() == seed
 
 
@@ -224,12 +225,12 @@ def test_neither_a_global_nor_a_crash_in_a_check_reaches_the_next_student(classr
 def test_work_that_is_too_slow_gets_a_second_pass(tmp_path):
     course = quick_course(tmp_path / "course.toml")
     edit(course, "\nseconds = 60", "\nseconds = 3")
-    work = slowed(example("inconsistent-h"), "__repr__", 0.06).write(
+    folder = slowed(example("inconsistent-h"), "__repr__", 0.06).write(
         tmp_path / "class" / "student01"
     )
-    _, first = graded(work, "--assignment", "dogcat", "--course", course)
+    _, first = graded(folder, "--assignment", "dogcat", "--course", course)
     assert [check["id"] for check in first["checks"] if check["too_slow"]] == ["dogcat/repr"]
-    done = searchlab("grade-class", work.parent, "--out", tmp_path / "out", "--course", course)
+    done = searchlab("grade-class", folder.parent, "--out", tmp_path / "out", "--course", course)
     assert done.returncode == 0, done.stderr
     feedback = (tmp_path / "out" / "feedback" / "student01.txt").read_text(encoding="utf-8")
     assert "11/11" in feedback and "10 times as much" in feedback
@@ -272,6 +273,15 @@ def test_shards_merged_by_the_workflows_steps_equal_a_single_run(classroom, mast
     assert "seeds differ" in refusal(step(merge, SEARCHLAB_SEED="1"))
 
 
+def test_only_the_instructor_sees_why_a_hidden_check_failed(school):
+    school.hand_in("student01", work(WRONG))
+    school.grade()
+    feedback, report = school.text("feedback/student01.txt"), school.text("report.html")
+    assert "Example for dogcat/repr" in feedback and "new-ladders-steps [hidden]" in feedback
+    for secret in ("Example for dogcat/new-ladders-steps", "show dogcat/new-ladders-steps"):
+        assert secret in report and secret not in feedback
+
+
 def test_the_typical_failure_is_of_the_commonest_kind_though_no_two_are_the_same():
     said = {"It hung.": "a loop?", "h is 3.": "too high.", "h is 4.": "too high."}
     failures = [
@@ -299,7 +309,7 @@ def test_the_pages_in_a_browser(classroom):
             page.click("th:has-text('Automatic') button")
             assert page.locator("tbody td:nth-child(5)").all_inner_texts() == order
         page.click("text=student02")
-        assert "A* found no ladder" in page.inner_text(".detail:visible")
+        assert "goal_test(" in page.inner_text(".detail:visible")
 
         page.goto((classroom.out / "answers" / "dogcat-D1.html").as_uri())
         model, *answers = page.locator("pre").all_inner_texts()

@@ -238,6 +238,6 @@ def test_nbgrader(tmp_path):
         assert {s.student_id: s.score for s in book.assignment_submissions("dogcat")} == expected
     assert expected == {"student01": 11, "student02": 6}
     pages = b"".join(path.read_bytes() for path in out.glob("feedback/*/dogcat/*.html"))
-    assert b"goal_test" in pages and b"A* found" not in pages
+    assert b"goal_test" in pages
     assert SOLUTION not in contents(out / "release") + pages
     assert HIDDEN_CHECK not in contents(out / "release") + contents(out / "feedback")
