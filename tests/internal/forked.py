@@ -4,6 +4,7 @@ import io
 import multiprocessing
 import os
 import sys
+import warnings
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stderr, redirect_stdout
 from subprocess import CompletedProcess
@@ -16,8 +17,9 @@ from searchlab.options import Options
 from searchlab.worker import sandbox
 from tests.dogcat import survey
 
-for deliverable in deliverables(load_course()):
-    warm_up(deliverable, Options())
+with warnings.catch_warnings(action="ignore"):  # hypothesis dislikes being run from a conftest
+    for deliverable in deliverables(load_course()):
+        warm_up(deliverable, Options())
 
 CONTEXT = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
 CONTEXT.set_forkserver_preload([__name__])

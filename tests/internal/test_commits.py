@@ -154,7 +154,7 @@ def test_a_term_counts_each_check_once_and_spends_slip_days_in_order(school):
     assert school.text("term.csv").splitlines()[1] == "student01,,18,82,90,190,200"
     assert school.text("moodle.csv").splitlines()[1] == "student01,,,18,82,90"
     status, said = school.run("history", school.out, "student01")
-    assert status == 0 and "1 days late, less 1 slip days" in said and "82/82" in said
+    assert status == 0 and "days late: 1, less 1 slip days" in said and "82/82" in said
 
     school.extend("student01,dogcat,2027-03-06")
     school.grade("--assignment", "boggle", "--part", "1")

@@ -176,7 +176,7 @@ def test_adding_a_roster_later_keeps_the_marks(folder, people, school):
 
 
 def test_groups_and_dropped_students(school):
-    people = ["username,group", "student01,1", "student02,1", "student03,"]
+    people = ["username,group", "student01,1", "student02,1", "student03,n/a"]
     school.put({"roster.csv": "\n".join(people)})
     school.hand_in("ai-dogcat-group-1", work())
     school.hand_in("ai-dogcat-student03", work(who="student03"))
@@ -189,6 +189,13 @@ def test_groups_and_dropped_students(school):
     school.put({"roster.csv": "\n".join(people)})
     school.grade()
     assert school.column("total") == ["100"] * 3
+
+
+def test_a_placeholder_is_no_group(school):
+    school.put({"roster.csv": "username,group\nstudent01,N/A\nstudent02,N/A\n"})
+    school.hand_in("student01", work())
+    school.grade()
+    assert school.column("automatic") == ["80", ""]
 
 
 def test_no_blank_goes_to_the_lms_and_a_person_can_give_a_zero(school):

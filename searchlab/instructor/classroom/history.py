@@ -54,7 +54,9 @@ def _explain(grade: Grade, record: Record) -> Iterator[str]:
     if late.days:
         slipped = f", less {late.slip_days} slip days" * bool(late.slip_days)
         yield _row(
-            -(grade.penalty or 0) + 0, None, f"{late.days} days late{slipped}: {late.percent:g}%"
+            -(grade.penalty or 0) + 0,
+            None,
+            f"days late: {late.days}{slipped}, which costs {late.percent:g}%",
         )
     yield _row(grade.total, grade.out_of, "total")
     if (counted := sum(grade.counted.values())) != grade.out_of:

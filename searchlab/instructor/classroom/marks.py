@@ -12,6 +12,8 @@ from searchlab.instructor.classroom.roster import Directory
 from searchlab.instructor.classroom.sheets import Row
 from searchlab.instructor.classroom.views import Cells, View
 
+NUMBER = re.compile(r"\d*[.,]?\d+([eE][+-]?\d\d?)?")
+
 
 class Marks(View):
     name = "marks.csv"
@@ -52,7 +54,7 @@ class Marks(View):
     def parse(self, row: Row, subject: Subject, shown: Decision) -> Decision:
         text, comment = row.first("mark"), row.first("comment")
         most = int(subject.of.rpartition("x")[2] or 0) or self.points[subject.about.lower()][1]
-        points = float(text.replace(",", ".")) if re.fullmatch(r"\d*[.,]?\d+", text) else None
+        points = float(text.replace(",", ".")) if NUMBER.fullmatch(text) else None
         if text and (points is None or (points > most and points != shown.points)):
             raise Refused(f"the mark {text!r} is not a number from 0 to {most}.")
         assert self._sheet

@@ -33,9 +33,9 @@ ALIASES = {
     "lastname": "last_name",
     "surname": "last_name",
     "idnumber": "id_number",
-    "groups": "group",
 }
 NOT_STUDENTS = {"points possible", "student, test", "test student", "total"}
+NO_GROUP = re.compile(r"\W*(n/?a|nan|none|null|tb[ad]|(no|default)-group)?\W*|#.*!")
 STAFF_ROLES = {"teacher", "instructor", "ta", "hta"}
 
 
@@ -58,6 +58,8 @@ class Person(Struct):
     @property
     def group(self) -> str:
         label = re.sub(r"\s+", "-", self.details.get("group", "").lower())
+        if NO_GROUP.fullmatch(label):
+            return ""
         return f"group-{label}" if label.isdecimal() else label
 
     def __str__(self) -> str:
