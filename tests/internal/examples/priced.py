@@ -39,7 +39,7 @@ EIGHTS = {"1, 6, 5": "1, 8, 5", "4, 6, 4": "4, 8, 4"}
 # fmt: off
 DOGCAT = [
     dogcat("h-over-on-a-tenth", "h-admissible-*", "= 500, but", A_TENTH, shows="^500$"),
-    dogcat("h-over-on-a-hundredth", "h-admissible-*", swap=h_is_500("hash(node.state + self.goal) % 100 == 0"), slow=True),
+    dogcat("h-over-on-a-hundredth", "h-admissible-*", swap=h_is_500("__import__('zlib').crc32((node.state + self.goal).encode()) % 100 == 0"), slow=True),
     dogcat("h-over-for-long-words", "h-admissible-*", swap=h_is_500("len(self.goal) == 4 and node.state[:2] != self.goal[:2]"), slow=True),
     dogcat("crashes-on-long-words", "actions result path-cost-* " + SEARCHES("*"), r"actions\('that'\) raised IndexError", CRASH, shows="IndexError"),
     dogcat("crashes-at-one-word", "actions", "raised KeyError", first_in(ACTIONS, "if state == 'cot': raise KeyError"), score=77, rare=True, shows="KeyError", slow=True),
