@@ -1,36 +1,88 @@
-"""Make a class of DOGCAT submissions from the example ones, to try grade-class on.
+"""Make a class to try grade-class and mark on: mixed code and answers, figures and late work."""
 
-python scripts/sample_class.py FOLDER COUNT
-"""
-
+import argparse
 import importlib
+import io
 import itertools
+import random
 import sys
+import tomllib
+from datetime import datetime, timedelta
+from functools import cache
 from pathlib import Path
 
-from searchlab.course import ROOT
+from dulwich import porcelain
+from matplotlib.figure import Figure
 
-# Of every 50 students, one has code that hangs and one has right code that is very slow.
-RARE = {10: "loop-in-h", 30: "slow-h-and-slow-actions"}
-LEFT_OUT = {"loop-at-one-word", "perfect-h-from-init", "no-file", *RARE.values()}
+from searchlab import cli, questions
+from searchlab.course import ROOT, load_course
+from searchlab.files import write_tree
+
+# The code, by the names in tests/internal/examples. The lists differ in length, so that they mix.
+DOGCAT = """generator-of-tuples-and-other-names h-charges-the-current-word inconsistent-h
+    j-and-x-cost-8 dict-of-strings-and-sys-exit h-is-always-0 list-actions-and-h-that-uses-the-node
+    h-charges-the-current-word goal-test-uses-is"""
+BOGGLE = """lists-of-lists textbook-prefix-set loses-dead-ends python-reprs q-is-qu wrong-score
+    always-clever-and-no-score skips-single-letters"""
+RARE = {25: "loop-in-h", 45: "slow-h-and-slow-actions"}  # of every 50 students
+ABSENT, NO_HISTORY = 11, 7  # of every 20
+DAYS_LATE = {4: 1, 9: 3}  # of every 10
+ANSWERS = tomllib.loads(Path(__file__).with_name("sample_answers.toml").read_text("utf-8"))
 
 
-def main(folder: Path, count: int) -> None:
+def make(folder: Path, count: int) -> None:
     sys.path.insert(0, str(ROOT / "tests" / "internal"))
     kinds = [importlib.import_module(f"examples.{kind}") for kind in ("right", "wrong", "breaking")]
-    examples = {e.name: e for kind in kinds for e in kind.EXAMPLES if e.assignment == "dogcat"}
-    usual = itertools.cycle(name for name in examples if name not in LEFT_OUT)
-    roster = ["username,first_name,last_name,email,section"]
-    for number in range(1, count + 1):
-        student = f"student{number:02}"
-        examples[RARE.get(number % 50) or next(usual)].write(folder / student)
-        answers = "".join(f"## D{n}\n\n{student}'s answer to D{n}.\n\n" for n in range(1, 6))
-        (folder / student / "questions.md").write_text(answers, encoding="utf-8")
+    examples = {example.name: example for kind in kinds for example in kind.EXAMPLES}
+    code = zip(itertools.cycle(DOGCAT.split()), itertools.cycle(BOGGLE.split()))
+    roster, course = ["username,first_name,last_name,email,section"], load_course()
+    for number, (dogcat, boggle) in zip(range(1, count + 1), code):
+        student, paper, rng = f"student{number:02}", "", random.Random(number)
         roster.append(f"{student},Student,{number:02},{student}@example.com,1")
+        if number % 20 == ABSENT:
+            continue
+        for name, example in {"boggle": boggle, "dogcat": RARE.get(number % 50, dogcat)}.items():
+            examples[example].write(folder / student)
+            paper += "".join(answer(key, rng) for key in course.points(name, "written"))
+            files = {questions.FILE: paper.encode(), "analysis/growth.png": figure(number % 3)}
+            write_tree(folder / student, files)
+            if number % 20 != NO_HISTORY and (due := course.due(name)):
+                late = timedelta(days=DAYS_LATE.get(number % 10, 0), hours=-rng.randint(1, 20))
+                commit(folder / student, due + late)
     (folder / "roster.csv").write_text("\n".join(roster) + "\n", encoding="utf-8")
 
 
+def answer(key: str, rng: random.Random) -> str:
+    """One in ten is blank, and some are the same as another student's."""
+    ending = rng.choice(["", "", f"\n\nThis took me about {rng.randint(5, 90)} minutes."])
+    return f"## {key}\n\n{'' if rng.random() < 0.1 else rng.choice(ANSWERS[key]) + ending}\n\n"
+
+
+@cache
+def figure(style: int) -> bytes:
+    plot = (picture := Figure((4.5, 2.6), layout="constrained")).subplots()
+    plot.plot(["2x2", "3x3", "4x4"], [64, 10_305, 12_029_640], "o-", color=f"C{style}")
+    plot.set(ylabel="moves", yscale="log" if style else "linear")
+    picture.savefig(png := io.BytesIO())
+    return png.getvalue()
+
+
+def commit(folder: Path, when: datetime) -> None:
+    who = f"{folder.name} <{folder.name}@example.com>".encode()
+    with (porcelain.open_repo if (folder / ".git").exists() else porcelain.init)(folder) as repo:
+        porcelain.add(repo)
+        repo.get_worktree().commit(b"Work", who, who, when.timestamp(), 0, sign=False)
+
+
 if __name__ == "__main__":
-    if len(sys.argv) != 3 or not sys.argv[2].isdigit() or Path(sys.argv[1]).exists():
-        sys.exit("usage: python scripts/sample_class.py NEW_FOLDER COUNT")
-    main(Path(sys.argv[1]), int(sys.argv[2]))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="a new one")
+    parser.add_argument("count", type=int, help="of students")
+    parser.add_argument("--out", help="also run grade-class, into this folder")
+    args = parser.parse_args()
+    if args.folder.exists() or args.count < 1:
+        parser.error("give a folder that is not there yet, and at least one student")
+    make(args.folder, args.count)
+    if args.out:
+        roster = f"--roster={args.folder / 'roster.csv'}"
+        sys.exit(cli.main(["grade-class", str(args.folder), roster, "--out", args.out]))

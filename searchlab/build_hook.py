@@ -6,7 +6,8 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-ALWAYS = ["course.toml", "pyproject.toml", "provided.json", "questions.md", "LICENSE", "docs"]
+ALWAYS = ["course.toml", "marking.toml", "pyproject.toml", "provided.json", "questions.md"]
+ALWAYS += ["LICENSE", "docs"]
 
 
 class CourseFiles(BuildHookInterface[Any]):

@@ -104,6 +104,14 @@ def parser() -> argparse.ArgumentParser:
         add("--shard", type=shard, metavar="I/N", help="grade only this share, and export nothing")
         add("--merge", type=Path, nargs="+", default=[], metavar="SHARD", help="take their results")
 
+        add = command(mark, "[instructor]")
+        add("out", type=Path, metavar="OUT")
+        add("--port", type=port, default=8471, metavar="N", help="8471 unless given; 0 for any")
+        add("--host", default="127.0.0.1", metavar="H", help="listen here, not on loopback")
+        add("--marker", action="extend", nargs="+", metavar="NAME", help="print a link for each")
+        add("--no-browser", action="store_true", help="do not open the first link")
+        add("--merge", type=Path, metavar="COPY", help="take in the marks made on a copy, and stop")
+
         add = command(history, "[instructor]")
         add("out", type=Path, metavar="OUT")
         add("student", metavar="STUDENT")
@@ -114,6 +122,12 @@ def seconds(text: str) -> float:
     if not float(text) > 0:
         raise ValueError
     return float(text)
+
+
+def port(text: str) -> int:
+    if not 0 <= int(text) < 2**16:
+        raise ValueError
+    return int(text)
 
 
 def shard(text: str) -> tuple[int, int]:
@@ -176,6 +190,18 @@ def grade_class(course: Course, args: argparse.Namespace) -> int:
 
     _warn_if_edits_go_unread(args.course)
     return SUCCESS if grade_class(course, args) else TROUBLE
+
+
+def mark(course: Course, args: argparse.Namespace) -> int:
+    """Mark the written answers, review the class and settle disputes, in a browser."""
+    if args.merge:
+        from searchlab.instructor.classroom.merging import merge
+
+        return SUCCESS if merge(course, args.out, args.merge) else TROUBLE
+    from searchlab.instructor.web.serve import serve
+
+    serve(course, args.out, args.host, args.port, args.marker, not args.no_browser)
+    return SUCCESS
 
 
 def history(course: Course, args: argparse.Namespace) -> int:

@@ -31,6 +31,7 @@ class Entry(NamedTuple):
 class Paper(NamedTuple):
     entries: dict[str, Entry]
     stray: str = ""  # the student's text that is under no question
+    file: str = FILE  # where in the snapshot it is
 
 
 class _Heading(NamedTuple):
@@ -51,15 +52,15 @@ def answers(folder: Snapshot | Path, limits: Limits) -> dict[str, Entry]:
 def read_paper(folder: Snapshot | Path, limits: Limits, known: dict[str, Entry]) -> Paper:
     """The first file named like questions.md that has any answer in it."""
     papers = []
-    for text in _texts(as_snapshot(folder), limits):
-        papers.append(paper := _parse(text, known))
+    for name, text in _texts(as_snapshot(folder), limits):
+        papers.append(paper := _parse(text, known)._replace(file=name))
         if any(entry.answer for entry in paper.entries.values()):
             return paper
     return max(papers, key=lambda paper: bool(paper.stray), default=Paper({}))
 
 
 def read_text(folder: Snapshot | Path, limits: Limits) -> str:
-    return next(_texts(as_snapshot(folder), limits), "")
+    return next((text for _, text in _texts(as_snapshot(folder), limits)), "")
 
 
 def decode(content: bytes) -> str:
@@ -71,16 +72,16 @@ def parse(text: str, known: dict[str, Entry] | None = None) -> dict[str, Entry]:
     return _parse(text, known).entries
 
 
-def _texts(snapshot: Snapshot, limits: Limits) -> Iterator[str]:
+def _texts(snapshot: Snapshot, limits: Limits) -> Iterator[tuple[str, str]]:
     def names() -> Iterator[str]:
         yield from [FILE] * (FILE in snapshot.entries(""))  # which usually saves a search
         yield from (name for name in snapshot.names if NAMED_ALIKE.fullmatch(name) and name != FILE)
 
     for name in itertools.islice(names(), 10):
         try:
-            yield decode(snapshot.read(name, limits.file_kb))
+            yield name, decode(snapshot.read(name, limits.file_kb))
         except Failure as failure:
-            yield str(failure)
+            yield name, str(failure)
 
 
 def _own_text() -> str:

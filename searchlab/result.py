@@ -61,6 +61,7 @@ class Result(Struct, kw_only=True):
     notes: list[str] = []
     changed_files: list[str] = []  # provided files that differ in the submission
     errors: list[str] = []  # faults of the grader's own: if there are any, the score is no grade
+    evidence: dict[str, list[list[str]]] = {}  # tables for markers, by caption
 
     def __add__(self, other: "Result") -> "Result":
         """One result for the assignments of both."""
@@ -74,6 +75,7 @@ class Result(Struct, kw_only=True):
             notes=self.notes + other.notes,
             changed_files=list(dict.fromkeys(self.changed_files + other.changed_files)),
             errors=list(dict.fromkeys(self.errors + other.errors)),
+            evidence=self.evidence | other.evidence,
         )
 
     def checks_of(self, section: Section) -> list[Check]:
@@ -85,7 +87,7 @@ class Result(Struct, kw_only=True):
             Check(c.id, c.title, c.status, c.score, c.max_score, hidden=True) if c.hidden else c
             for c in self.checks
         ]
-        return msgspec.structs.replace(self, checks=checks, seed=0)
+        return msgspec.structs.replace(self, checks=checks, seed=0, evidence={})
 
     def save(self, path: Path) -> None:
         content = msgspec.json.format(msgspec.json.encode(self)) + b"\n"

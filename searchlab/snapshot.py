@@ -28,8 +28,20 @@ class Snapshot(ABC):
     def has(self, name: str) -> bool: ...
 
     @abstractmethod
+    def size(self, name: str) -> int:
+        """In bytes. Raises a Failure that says why, if it is not a file that may be read."""
+
+    @abstractmethod
+    def content(self, name: str) -> bytes: ...
+
     def read(self, name: str, most_kb: int) -> bytes:
         """A file's contents. Raises a Failure that says why, if they cannot be had."""
+        try:
+            if (kb := self.size(name) // 1024) > most_kb:
+                raise Failure(f"{name} is {kb:,} KB, and the limit is {most_kb:,} KB.")
+            return self.content(name)
+        except (OSError, RuntimeError) as error:  # RuntimeError: a loop of links
+            raise Failure(f"{name} cannot be read ({type(error).__name__}).") from None
 
     @cached_property
     def names(self) -> list[str]:
@@ -58,20 +70,16 @@ class Folder(Snapshot):
     def has(self, name: str) -> bool:
         return os.path.exists(self.location / name)
 
-    def read(self, name: str, most_kb: int) -> bytes:
+    def size(self, name: str) -> int:
         path = self.location / name
-        try:
-            if not path.resolve().is_relative_to(self.location.resolve()):
-                why = "is a link that points out of your submission: it was not read"
-            elif not path.is_file():
-                why = "is not an ordinary file"
-            elif (kb := path.stat().st_size // 1024) > most_kb:
-                why = f"is {kb:,} KB, and the limit is {most_kb:,} KB"
-            else:
-                return path.read_bytes()
-        except (OSError, RuntimeError) as error:  # RuntimeError: a loop of links
-            why = f"cannot be read ({type(error).__name__})"
-        raise Failure(f"{name} {why}.")
+        if not path.resolve().is_relative_to(self.location.resolve()):
+            raise Failure(f"{name} is a link that points out of your submission: it was not read.")
+        if not path.is_file():
+            raise Failure(f"{name} is not an ordinary file.")
+        return path.stat().st_size
+
+    def content(self, name: str) -> bytes:
+        return (self.location / name).read_bytes()
 
 
 def as_snapshot(work: Snapshot | Path) -> Snapshot:

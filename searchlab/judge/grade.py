@@ -8,10 +8,11 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from searchlab.course import Course
 from searchlab.deliverable import Deliverable, deliverables
-from searchlab.errors import UsageError
+from searchlab.errors import Fault, UsageError
 from searchlab.judge.plugin import Judge
 from searchlab.judge.scoring import rubric, score
 from searchlab.options import Options
@@ -32,17 +33,19 @@ def grade(
     exhaustive: bool = False,
     only: tuple[str, ...] = (),
     cores: int | None = None,
+    evidence: bool = False,
 ) -> Result:
     """Run the deliverable's checks on the snapshot. Options explains the keywords."""
     if exhaustive:
         deliverable = deliverable.with_limits(seconds=math.inf)
     submission = collect(snapshot, deliverable.assignment, deliverable.limits)
-    options = Options(seed, exhaustive, only, cores)
+    options = Options(seed, exhaustive, only, cores, evidence)
     student = Student(deliverable.course, deliverable.name, submission, options, deliverable.root)
     with closing(student):
         student.launch()
         _run_checks(judge := Judge(student), deliverable)
-    return score(student, snapshot, judge.outcomes, judge.errors)
+        tables = _measure(student) if evidence and deliverable.written else {}
+    return replace(score(student, snapshot, judge.outcomes, judge.errors), evidence=tables)
 
 
 def grade_folder(course: Course, folder: Path, options: Options) -> Result:
@@ -63,6 +66,19 @@ def grade_folder(course: Course, folder: Path, options: Options) -> Result:
 
 
 grade.register(Course, grade_folder)  # programs call grade(course, folder, options) too
+
+
+def _measure(student: Student) -> dict[str, list[list[str]]]:
+    """The tables in the assignment's evidence.py. Nothing that happens here changes a score."""
+    module, tables = student.deliverable.module("evidence"), {}
+    for caption, rows in (module.TABLES if module else {}).items():
+        table = tables[caption] = list[list[str]]()
+        try:
+            table.extend([str(cell) for cell in row] for row in rows(student))
+        except (Fault, Exception) as error:
+            why = error.feedback().what if isinstance(error, Fault) else repr(error)
+            table.append([f"Not measured: {why}"])
+    return tables
 
 
 def _run_checks(judge: Judge, deliverable: Deliverable) -> None:

@@ -196,11 +196,13 @@ def quick_report(code: "Code", board: str, words: list[str] | None, seconds: flo
     return outcome[0] if outcome else None
 
 
-def timed_report(code: "Code", board: str, clever: bool) -> tuple[str, float]:
-    _install(None)
+def timed_report(
+    code: "Code", board: str, words: list[str] | None, clever: bool
+) -> tuple[str, float]:
+    _install(words)
     load(code)
     started = time.perf_counter()
-    return report(code, board, None, clever, afresh=False), time.perf_counter() - started
+    return report(code, board, words, clever, afresh=False), time.perf_counter() - started
 
 
 def _takes_one_file(run: Any) -> bool:

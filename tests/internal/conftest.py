@@ -7,6 +7,7 @@ from searchlab.course import ROOT, load_course
 from searchlab.instructor.classroom import gradebook
 from searchlab.instructor.release import build
 
+from .browser import open_page  # noqa: F401 (a fixture)
 from .helpers import NOT_THE_PROJECT
 from .school import School, without_grading
 

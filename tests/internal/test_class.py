@@ -3,6 +3,7 @@
 import csv
 import gzip
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -13,11 +14,10 @@ import psutil
 import pytest
 import yaml
 from nbgrader.api import Gradebook
-from playwright.sync_api import sync_playwright
 
 from searchlab.course import ROOT
 from searchlab.feedback import Feedback
-from searchlab.instructor.classroom import pages
+from searchlab.instructor.classroom.pages import overview
 from searchlab.result import Check
 
 from .helpers import (
@@ -175,6 +175,8 @@ def test_a_term_of_grading(classroom, master):
     for shown in ("9.9/19", "D1: 2.5/4  Well put", "(extended)", "0/3  A* finds", "goal_test("):
         assert shown in feedback
     assert seed not in feedback
+    page = (classroom.out / "students" / "student02.html").read_text(encoding="utf-8")
+    assert re.search(r'class="here">.*goal_test', page)
     assert (classroom.out / "seed.txt").read_text().strip() == seed
 
 
@@ -288,30 +290,4 @@ def test_the_typical_failure_is_of_the_commonest_kind_though_no_two_are_the_same
         Check("dogcat/h", "h", "failed", 0, 1, feedback=Feedback(what=what, hint=hint))
         for what, hint in said.items()
     ]
-    assert pages._typical(failures) is failures[1]
-
-
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
-def test_the_pages_in_a_browser(classroom):
-    classroom.grade()
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=quiet
-        ).new_page()
-        requests = []
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(report := (classroom.out / "report.html").as_uri())
-        assert requests == [report]
-        assert MARKUP in page.inner_text("table") and not page.locator("img").count()
-
-        for order in (["6", "9", "10", "11", ""], ["11", "10", "9", "6", ""]):
-            page.click("th:has-text('Automatic') button")
-            assert page.locator("tbody td:nth-child(5)").all_inner_texts() == order
-        page.click("text=student02")
-        assert "goal_test(" in page.inner_text(".detail:visible")
-
-        page.goto((classroom.out / "answers" / "dogcat-D1.html").as_uri())
-        model, *answers = page.locator("pre").all_inner_texts()
-        assert "number of positions" in model
-        assert answers == [f"By {student} {MARKUP}" for student in WORK]
+    assert overview.typical(failures) is failures[1]

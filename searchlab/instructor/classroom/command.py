@@ -2,22 +2,16 @@
 
 import argparse
 import os
-import shutil
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-
-import filelock
 
 from searchlab.course import Course, load_course
 from searchlab.deliverable import deliverables
 from searchlab.errors import UsageError
-from searchlab.feedback import printable
 from searchlab.instructor.classroom import batch, downloads, owners, results, roster, summary
 from searchlab.instructor.classroom.intake import Intake
 from searchlab.instructor.classroom.record import Record
-from searchlab.instructor.classroom.term import Term
+from searchlab.instructor.classroom.term import Term, alone_in
 from searchlab.options import Options
 from searchlab.worker import sandbox
 
@@ -34,13 +28,15 @@ def grade_class(course: Course, args: argparse.Namespace) -> bool:
     if not args.dir.exists():
         raise UsageError(f"{args.dir} is not a folder or a zip file.")
     listed = roster.read_roster(args.roster) if args.roster else []
-    with _alone_in(args.out) as staging:
+    with alone_in(args.out) as staging:
         term = Term(args.out, load_course(args.course))
-        options = Options(results.secret_seed(args.out, args.merge), args.exhaustive, cores=1)
+        seed = results.secret_seed(args.out, args.merge)
+        options = Options(seed, args.exhaustive, cores=1, evidence=True)
+        term.notices.grading = []
         intakes = _take_in(term, course, args, listed, options, staging)
         if sandbox.kind() == "none":
             print(f"{'!' * 79}\n{NO_SANDBOX}\n{'!' * 79}", file=sys.stderr)
-            term.notes.append(NO_SANDBOX)
+            term.notices.grading.append(NO_SANDBOX)
         works = [(intake, work) for intake in intakes for work in intake.listing.works]
         if args.shard:
             number, shards = args.shard
@@ -48,13 +44,11 @@ def grade_class(course: Course, args: argparse.Namespace) -> bool:
         shards = list(map(results.Store, args.merge))
         term.problems += batch.run(works, term.store, shards, options, args.jobs or _jobs())
         if not args.shard:
+            term.notices.grading += term.problems + term.notes
             grades = term.publish([intake.listing for intake in intakes])
+            term.notes += summary.moved(args.out, grades)
             term.notes += summary.lines(args.out, grades, term.people.sorted())
-    for note in term.notes:
-        if note != NO_SANDBOX:
-            print(printable(note, 100_000))
-    for problem in term.problems:
-        print(f"Problem: {printable(problem)}", file=sys.stderr)
+    term.report()
     return not term.problems
 
 
@@ -75,7 +69,7 @@ def _take_in(
     deliveries = owners.owners(download, term.people, term.people.people.keys() - known)
     # Extensions decide which commits to grade. They are stored later, as they are by then.
     term.extensions(record := Record.load(args.out))
-    intakes = [Intake(deliverable, options, record) for deliverable in deliverables(course)]
+    intakes = [Intake(one, options, record, term.kept) for one in deliverables(course)]
     for intake in intakes:
         intake.take(deliveries, term.people)
     handed_in = [i for i in intakes if any(work.versions for work in i.listing.works)]
@@ -91,22 +85,3 @@ def _jobs() -> int:
     """On Linux, waiting for a processor costs a student nothing, so no core need ever idle."""
     cores = os.cpu_count() or 1
     return cores + (cores + 1) // 2 if sys.platform == "linux" else cores
-
-
-@contextmanager
-def _alone_in(out: Path) -> Iterator[Path]:
-    """Wait for any other run on this folder, and lend a place to unpack things."""
-    out.mkdir(parents=True, exist_ok=True)
-    lock, staging = filelock.FileLock(out / ".lock"), out / ".unpacked"
-    try:
-        lock.acquire(blocking=False)
-    except filelock.Timeout:
-        print(f"Another run is using {out}. Waiting for it to finish.", flush=True)
-        lock.acquire()
-    try:
-        for leftover in [staging, *out.glob(".writing-*"), *out.glob("*/.writing-*")]:
-            shutil.rmtree(leftover, ignore_errors=True)
-        yield staging
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
-        lock.release()

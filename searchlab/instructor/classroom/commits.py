@@ -50,12 +50,13 @@ class Commit(Snapshot):
     def has(self, name: str) -> bool:
         return self._entry(name) is not None
 
-    def read(self, name: str, most_kb: int) -> bytes:
+    def size(self, name: str) -> int:
+        return len(self.content(name))
+
+    def content(self, name: str) -> bytes:
         if not ((entry := self._entry(name)) and stat.S_ISREG(entry.mode)):
             raise Failure(f"{name} is not an ordinary file.")
         content: bytes = self.repo[entry.sha].as_raw_string()
-        if (kb := len(content) // 1024) > most_kb:
-            raise Failure(f"{name} is {kb:,} KB, and the limit is {most_kb:,} KB.")
         return content
 
     def _entry(self, name: str) -> Any:

@@ -6,10 +6,12 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from pathlib import Path
 
+from searchlab.files import write_whole
 from searchlab.instructor.classroom import sheets
 from searchlab.instructor.classroom.grades import Grade
 from searchlab.instructor.classroom.roster import Person
 
+Table = list[Sequence[object]]
 COLUMNS: dict[str, Callable[[Grade], object]] = {
     "student": lambda g: g.person.id,
     "name": lambda g: g.person.name,
@@ -34,30 +36,48 @@ COLUMNS: dict[str, Callable[[Grade], object]] = {
 }
 
 
-def write(out: Path, grades: list[Grade]) -> list[str]:
-    """Return what an instructor should know about the LMS files."""
-    table = [[value(grade) for value in COLUMNS.values()] for grade in grades]
-    sheets.write(out / "grades.csv", [list(COLUMNS), *table], for_excel=False)
-
-    # One person whom the LMS does not know would abort Moodle's whole import.
-    counting = [grade for grade in grades if grade.person.enrolled and grade.counted]
-    term = [list(own) for _, own in itertools.groupby(counting, lambda grade: grade.person.id)]
+def files(grades: list[Grade]) -> dict[str, Table]:
+    """Every export, by its path in the output folder."""
+    rows = [[value(grade) for value in COLUMNS.values()] for grade in grades]
+    term = _by_student(grades)
     sample = term[0] if term else []
     header = ["student", "name", *(grade.listing.key for grade in sample), "total", "out_of"]
-    sheets.write(out / "term.csv", [header, *map(_term_row, term)], for_excel=False)
-    current = {f"{lms}-{grade.listing.key}.csv" for lms in ("canvas", "moodle") for grade in sample}
-    for stale in (path for path in out.glob("lms/*.csv") if path.name not in current):
-        stale.unlink()
+    tables: dict[str, Table] = {
+        "grades.csv": [list(COLUMNS), *rows],
+        "term.csv": [header, *map(_term_row, term)],
+    }
+    started = _started(term)
+    tables |= _for_lms("{}.csv", [[own[i] for i in started] or own for own in term])
     for column, grade in enumerate(sample):
-        _write_for_lms(out / "lms", f"-{grade.listing.key}", [[own[column]] for own in term])
-    started = [i for i in range(len(sample)) if any(own[i].term_total is not None for own in term)]
-    left_out = _write_for_lms(out, "", [[own[i] for i in started] or own for own in term])
-    if started[1:] and left_out:
+        tables |= _for_lms(f"lms/{{}}-{grade.listing.key}.csv", [[own[column]] for own in term])
+    return tables
+
+
+def write(out: Path, grades: list[Grade]) -> list[str]:
+    """Return what an instructor should know about the LMS files."""
+    tables = {out / name: table for name, table in files(grades).items()}
+    for stale in set(out.glob("lms/*.csv")) - tables.keys():
+        stale.unlink()
+    for path, table in tables.items():
+        write_whole(path, sheets.encode(table))
+    term = _by_student(grades)
+    if _started(term)[1:] and (left_out := len(term) - len(tables[out / "moodle.csv"][1:])):
         return [
             f"{left_out} students with some total still blank are left out of canvas.csv and "
             f"moodle.csv. {out / 'lms'} has those files for each deliverable alone."
         ]
     return []
+
+
+def _by_student(grades: list[Grade]) -> list[list[Grade]]:
+    """One person whom the LMS does not know would abort Moodle's whole import."""
+    counting = [grade for grade in grades if grade.person.enrolled and grade.counted]
+    return [list(own) for _, own in itertools.groupby(counting, lambda grade: grade.person.id)]
+
+
+def _started(term: list[list[Grade]]) -> list[int]:
+    """The deliverables for which anyone has a total."""
+    return [i for i, all in enumerate(zip(*term)) if any(g.term_total is not None for g in all)]
 
 
 def _term_row(own: list[Grade]) -> list[object]:
@@ -67,24 +87,22 @@ def _term_row(own: list[Grade]) -> list[object]:
     return [own[0].person.id, own[0].person.name, *totals, total, out_of]
 
 
-def _write_for_lms(folder: Path, suffix: str, term: list[list[Grade]]) -> int:
-    """An empty cell would erase the grade that the LMS has. Return how many rows are left out."""
+def _for_lms(name: str, term: list[list[Grade]]) -> dict[str, Table]:
+    """An empty cell would erase the grade that the LMS has, so such a row is left out."""
     rows = [(own[0].person, [grade.term_total for grade in own]) for own in term]
     whole = [(person, totals) for person, totals in rows if None not in totals]
     sample = term[0] if term else []
     titles = [_column_title(grade.listing.title) for grade in sample]
-    canvas: list[Sequence[object]] = [
+    canvas: Table = [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", *titles],
         ["Points Possible", "", "", "", "", *(sum(grade.counted.values()) for grade in sample)],
         *([*_canvas_identity(person), *totals] for person, totals in whole),
     ]
-    moodle: list[Sequence[object]] = [
+    moodle: Table = [
         ["username", "email", "idnumber", *titles],
         *([*_moodle_identity(person), *totals] for person, totals in whole),
     ]
-    sheets.write(folder / f"canvas{suffix}.csv", canvas, for_excel=False)
-    sheets.write(folder / f"moodle{suffix}.csv", moodle, for_excel=False)
-    return len(rows) - len(whole)
+    return {name.format("canvas"): canvas, name.format("moodle"): moodle}
 
 
 def _canvas_identity(person: Person) -> list[str]:

@@ -45,11 +45,7 @@ class Extensions(View):
         return not row.first("entry") or super().says_something(row)
 
     def parse(self, row: Row, subject: Subject, shown: Decision) -> Decision:
-        commit = row.first("commit").lower()
-        if not re.fullmatch("([0-9a-f]{4,64})?", commit):
-            raise Refused(f"{commit!r} is not a commit's id.")
-        due, submitted = (moment(self.course, row.first(column)) for column in ("due", "submitted"))
-        return Decision(None, row.first("reason"), due, submitted, commit)
+        return decision(self.course, *map(row.first, self.editable))
 
     def show(self, what: Decision) -> Cells:
         due, submitted = (
@@ -69,6 +65,12 @@ class Extensions(View):
             ):
                 assignment, part = self.deliverables[subject.about]
                 yield subject, {"student": subject.student, "assignment": assignment, "part": part}
+
+
+def decision(course: Course, due: str, submitted: str, commit: str, reason: str) -> Decision:
+    if not re.fullmatch("([0-9a-f]{4,64})?", commit := commit.lower()):
+        raise Refused(f"{commit!r} is not a commit's id.")
+    return Decision(None, reason, moment(course, due), moment(course, submitted), commit)
 
 
 def moment(course: Course, text: str) -> datetime | None:

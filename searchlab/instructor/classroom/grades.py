@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from searchlab.instructor.classroom.deadlines import Lateness
 from searchlab.instructor.classroom.listing import Listing, Version, Work
-from searchlab.instructor.classroom.record import Subject
+from searchlab.instructor.classroom.record import Item, Subject
 from searchlab.instructor.classroom.roster import Person
 from searchlab.result import Result
 
@@ -21,6 +21,7 @@ class Line:
     automatic: int | None = None  # a check's own score
     extra: float = 0
     answer: str = ""
+    items: tuple[Item, ...] = ()
 
 
 @dataclass
@@ -35,9 +36,13 @@ class Grade:
     lateness: Lateness = field(default_factory=Lateness)
     lines: dict[str, Line] = field(default_factory=dict)
     attention: list[str] = field(default_factory=list)
-    on_hold: bool = False  # something under attention has to be settled first
+    held_for: list[str] = field(default_factory=list)  # those of them that must be settled first
     counted: dict[str, int] = field(default_factory=dict)  # what no earlier part has paid for
     given: float | None = None  # a person's total, for work that was not handed in
+
+    @property
+    def on_hold(self) -> bool:
+        return bool(self.held_for)
 
     @property
     def checks(self) -> dict[str, Line]:
@@ -70,6 +75,10 @@ class Grade:
         return self._total(self.lines)
 
     @property
+    def is_untimed(self) -> bool:
+        return bool(self.version) and not self.lateness.submitted
+
+    @property
     def out_of(self) -> int:
         return sum((self.listing.checks | self.listing.questions).values())
 
@@ -96,7 +105,7 @@ class Grade:
 
     def hold(self, why: str) -> None:
         self.attention.append(why)
-        self.on_hold = True
+        self.held_for.append(why)
 
     def _earned(self, ids: Iterable[str]) -> float:
         return round(sum((self.lines[id].points or 0) + self.lines[id].extra for id in ids), 6)

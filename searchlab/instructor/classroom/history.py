@@ -3,12 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from msgspec.structs import asdict
-
 from searchlab.course import Course
 from searchlab.errors import Refused, UsageError
 from searchlab.feedback import printable
-from searchlab.instructor.classroom import listing
 from searchlab.instructor.classroom.grades import Grade
 from searchlab.instructor.classroom.marks import old_mark
 from searchlab.instructor.classroom.record import Entry, Record
@@ -17,17 +14,14 @@ from searchlab.instructor.classroom.term import Term
 
 
 def history(course: Course, out: Path, student: str) -> str:
-    if not (out / listing.FOLDER).is_dir():
-        raise UsageError(f"{out} has no record yet. Run grade-class on it first.")
-    term = Term(out, course)
+    term = Term.existing(out, course)
     try:
         id = term.people.resolve(student)
     except Refused as why:
         raise UsageError(f"In {out}, {why}") from None
     grades = [grade for grade in term.grades() if id in (grade.person.id, grade.work.owner)]
     lines = [line for grade in grades for line in [*_explain(grade, term.record), ""]]
-    theirs = {id, *(grade.work.owner for grade in grades)}
-    entries = [entry for entry in term.record.entries.values() if entry.subject.student in theirs]
+    entries = term.record.about(id, *(grade.work.owner for grade in grades))
     lines += ["Decisions, oldest first:" if entries else "Nothing has been decided by hand."]
     lines += [f"  {_describe(entry, term.record)}" for entry in entries]
     return "\n".join(map(printable, lines))
@@ -48,6 +42,7 @@ def _explain(grade: Grade, record: Record) -> Iterator[str]:
             remarks = [
                 f"overridden from {line.automatic}." * (line.automatic not in (None, line.points)),
                 f"{line.extra:+g} extra credit." * bool(line.extra),
+                *(item.says for item in line.items),
                 line.comment or old_mark(record, line.subject),
             ]
             yield _row(line.points, line.out_of, " ".join(filter(None, [id, *remarks])))
@@ -72,8 +67,6 @@ def _row(points: float | None, out_of: int | None, label: str) -> str:
 
 
 def _describe(entry: Entry, record: Record) -> str:
-    fields = ((field, as_written(value)) for field, value in asdict(entry.what).items())
-    said = ", ".join(f"{field} {text}" for field, text in fields if text) or "withdrawn"
     state = "" if entry in record.standing(entry.subject) else " [replaced]"
     subject = f"{entry.subject.kind} {entry.subject.about}".strip()
-    return f"{entry.made}, {entry.who}, {entry.why}: {subject}: {said}{state}"
+    return f"{entry.made}, {entry.who}, {entry.why}: {subject}: {entry.what}{state}"

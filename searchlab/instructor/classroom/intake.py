@@ -14,6 +14,7 @@ from searchlab.files import Tree, digest, read_tree
 from searchlab.instructor.classroom import deadlines, owners
 from searchlab.instructor.classroom.commits import Clone, Commit
 from searchlab.instructor.classroom.downloads import Delivery
+from searchlab.instructor.classroom.kept import Kept
 from searchlab.instructor.classroom.listing import Listing, Version, Work
 from searchlab.instructor.classroom.record import Record
 from searchlab.instructor.classroom.roster import Directory
@@ -39,8 +40,10 @@ class Reading(NamedTuple):
 
 
 class Intake:
-    def __init__(self, deliverable: Deliverable, options: Options, record: Record) -> None:
-        self.deliverable, self.record = deliverable, record
+    def __init__(
+        self, deliverable: Deliverable, options: Options, record: Record, kept: Kept
+    ) -> None:
+        self.deliverable, self.record, self.kept = deliverable, record, kept
         checks = {f"{deliverable.name}/{row}": n for row, n in deliverable.checks.items()}
         self.listing = Listing(
             deliverable.course.choose([deliverable.name]), deliverable.name, checks, []
@@ -142,6 +145,8 @@ class Intake:
         version = Version(
             _hash(files, self.grader, str(submission.fault), submission.notes), answers, paper.stray
         )
+        version.code = self.kept.code(submission.files)
+        version.figures = self.kept.figures(snapshot, paper.file, answers.values())
         keys = [id.partition("/")[2] for id in answers]
         answered = any(paper.entries[key].answer for key in keys if key in paper.entries)
         return Reading(

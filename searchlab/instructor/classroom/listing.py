@@ -2,6 +2,7 @@
 
 import hashlib
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 
 import msgspec
@@ -23,6 +24,8 @@ class Version(Struct, omit_defaults=True):
     time: datetime | None = None  # when it came to be as it is
     commit: str = ""
     uncommitted: bool = False  # the files differ from the commit's
+    code: dict[str, str] = {}  # the kept copy of each source file, by its name
+    figures: dict[str, str] = {}  # and of each picture, by the link to it in an answer
 
 
 class Work(Struct, omit_defaults=True):
@@ -35,7 +38,7 @@ class Work(Struct, omit_defaults=True):
     may_be_late: str = ""  # why its time, which is not known, cannot be taken as on time
 
 
-class Listing(Struct):
+class Listing(Struct, dict=True):
     course: Course  # as it was then, so that grading another deliverable changes nothing here
     name: str
     checks: dict[str, int]  # the points of each, by id
@@ -54,7 +57,12 @@ class Listing(Struct):
     def title(self) -> str:
         return self.course.heading(self.name)
 
-    @property
+    @cached_property
+    def work_of(self) -> dict[str, Work]:
+        """By the id of each member. Not to be asked for until the works are all in."""
+        return {member: work for work in self.works for member in work.members}
+
+    @cached_property
     def questions(self) -> dict[str, int]:
         written = self.course.points(self.name, "written")
         return {f"{self.name}/{question}": points for question, points in written.items()}

@@ -61,7 +61,7 @@ class Marks(View):
         if text.isdecimal() and re.fullmatch(r"\d\d?", comment) and self._sheet.delimiter == ",":
             raise Refused(f"is the mark {text}.{comment}? A comma has made it two cells.")
         unchanged = comment == sheets.as_read(sheets.as_written(shown.comment))
-        return Decision(points, shown.comment if unchanged else comment)
+        return Decision(points, shown.comment if unchanged else comment, items=shown.items)
 
     def show(self, what: Decision) -> Cells:
         return {"mark": what.points, "comment": what.comment}

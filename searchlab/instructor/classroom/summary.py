@@ -64,8 +64,8 @@ def lines(out: Path, grades: list[Grade], people: list[Person]) -> list[str]:
         )
     if unmarked := len({g.lines[id].subject for g in grades for id in g.unmarked}):
         found.append(
-            f"Unmarked answers: {unmarked}. Those totals are blank. Read {out / 'answers'}, "
-            f"fill in {out / 'marks.csv'}, and run this again."
+            f"Unmarked answers: {unmarked}. Those totals are blank. Mark them with "
+            f"`searchlab mark {out}`, or fill in {out / 'marks.csv'} and run this again."
         )
     return [
         *found,

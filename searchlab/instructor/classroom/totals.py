@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from datetime import datetime
 
-from searchlab.instructor.classroom import deadlines
+from searchlab.instructor.classroom import deadlines, rubrics
 from searchlab.instructor.classroom.deadlines import Lateness, Terms
 from searchlab.instructor.classroom.grades import Grade, Line
 from searchlab.instructor.classroom.listing import Listing, Version, Work, marked_as
@@ -28,7 +28,7 @@ def totals(
             id: n for id, n in (listing.checks | listing.questions).items() if id not in paid
         }
         paid |= counted.keys()
-        works = {member: work for work in listing.works for member in work.members}
+        works = listing.work_of
         for person in people:
             if person.id in works or person.enrolled:
                 work = works.get(person.id) or Work(person.id, [person.id])
@@ -111,7 +111,9 @@ def _weigh(grade: Grade, record: Record) -> Grade:
     for id, out_of in grade.listing.questions.items():
         answer = grade.version.answers.get(id, "")
         said = record.decision(subject := Subject("mark", owner, id, marked_as(answer, out_of)))
-        grade.lines[id] = Line(subject, out_of, said.points, said.comment, answer=answer)
+        grade.lines[id] = Line(
+            subject, out_of, said.points, said.comment, answer=answer, items=said.items
+        )
     for id, line in grade.lines.items():
         line.extra = record.decision(Subject("extra credit", person, id)).points or 0
     return grade
@@ -125,13 +127,17 @@ def _look_over(grade: Grade, terms: Terms, record: Record) -> None:
         for subject in (line.subject, Subject("extra credit", grade.person.id, id)):
             if record.history(subject) and len(record.decisions(subject)) > 1:
                 grade.hold(f"Two edits to {id} conflict.")
+        if line.subject.kind == "mark" and is_flagged(record, line.subject):
+            grade.hold(f"{id} is flagged for a second opinion.")
+        if any(rubrics.is_in_conflict(record, id, item) for item in line.items):
+            grade.hold(f"Two edits to the rubric of {id} conflict.")
         if line.subject.kind == "override" and line.points != line.automatic:
             grade.attention.append(f"{id} is overridden: {line.points:g}, not {line.automatic}.")
     if terms.in_conflict:
         grade.hold("Two edits to an extension conflict.")
     if terms.commit and terms.commit not in work.pinned:
         grade.hold(f"The pinned commit {terms.commit} was not found when this was last graded.")
-    elif work.deadlines and terms.due not in work.deadlines and not terms.submitted:
+    elif work.deadlines and terms.due not in work.deadlines and _is_newest_late(grade, terms):
         grade.hold("The deadline has moved since this was graded. Grade it again.")
     if policy.choose == "deadline" and not terms.commit and work.versions:
         newest = work.versions[-1]
@@ -149,6 +155,20 @@ def _look_over(grade: Grade, terms: Terms, record: Record) -> None:
         grade.attention.append("The time is unknown, so it is taken as on time.")
     if version.uncommitted:
         grade.attention.append("It has uncommitted changes, whose time is unknown.")
+
+
+def _is_newest_late(grade: Grade, terms: Terms) -> bool:
+    """If it is not, it is the only candidate, whatever else the history holds."""
+    times = [version.time for version in grade.work.versions[-1:] if not terms.submitted]
+    return any(deadlines.lateness(grade.listing.course, terms, time).days for time in times)
+
+
+def flag_on(mark: Subject) -> Subject:
+    return Subject("flag", *mark[1:])
+
+
+def is_flagged(record: Record, mark: Subject) -> bool:
+    return any(entry.what.comment for entry in record.standing(flag_on(mark)))
 
 
 def _order(listing: Listing) -> tuple[float, bool, str]:

@@ -15,7 +15,7 @@ from msgspec.structs import asdict, replace
 from searchlab.errors import Refused, UsageError
 from searchlab.files import digest, write_whole
 from searchlab.instructor.classroom import sheets
-from searchlab.instructor.classroom.record import Decision, Record, Subject
+from searchlab.instructor.classroom.record import IN_BROWSER, Decision, Record, Subject
 from searchlab.instructor.classroom.sheets import Row
 
 Cells = dict[str, object]
@@ -87,6 +87,12 @@ class View(ABC):
             merged = [overlay(self.record.decision(subject), what) for what in said]
             if set(merged) != {self.record.decision(subject)}:
                 edits += [(subject, what, standing) for what in merged]
+                self.warnings += [
+                    f"{self.path}: a row with no entry replaces {subject.student}'s "
+                    f"{subject.about}, which {entry.who} {entry.why}."
+                    for entry in self.record.standing(subject)
+                    if entry.why == IN_BROWSER
+                ]
         for subject, what, replaces in edits:
             self.record.add(subject, what, replaces, f"edited in {self.name}")
 
@@ -196,4 +202,4 @@ class View(ABC):
 
 def overlay(earlier: Decision, later: Decision) -> Decision:
     """Where the later one is blank, the earlier one stands."""
-    return replace(earlier, **{k: v for k, v in asdict(later).items() if v not in (None, "")})
+    return replace(earlier, **{k: v for k, v in asdict(later).items() if v not in (None, "", ())})

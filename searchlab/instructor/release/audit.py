@@ -19,7 +19,9 @@ from searchlab.result import Result
 from searchlab.snapshot import Folder
 from searchlab.writers import text
 
-PRIVATE = re.compile(r"(^|/)(\.git|tests/(hidden|internal)|searchlab/instructor|seed\.txt)(/|$)")
+PRIVATE = re.compile(
+    r"(^|/)(\.git|tests/(hidden|internal)|searchlab/instructor|seed\.txt|marking\.toml)(/|$)"
+)
 TELLING_LENGTH = 45  # a shorter line of a solution could turn up anywhere by chance
 
 

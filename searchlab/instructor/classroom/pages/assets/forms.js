@@ -1,0 +1,147 @@
+// Sends forms one at a time. Nothing says "Saved" until the server has it on disk, and what
+// could not be saved stays on the screen, and keeps the person on this page.
+
+const state = document.getElementById("state");
+const unsaved = new Set();
+const timers = new Map();
+let queue = Promise.resolve();
+
+function show(text, kind) {
+  state.textContent = text;
+  state.className = kind;
+}
+
+function leave(address, said = "", focus = "") {
+  sessionStorage.setItem("after", JSON.stringify({ said, focus }));
+  unsaved.clear();
+  document.body.inert = true; // or a key meant for the next answer would mark this one
+  if (address && address !== location.pathname) location.assign(address);
+  else location.reload();
+}
+
+async function post(form, extra) {
+  const body = new URLSearchParams([...new FormData(form), ...Object.entries(extra)]);
+  try {
+    const signal = AbortSignal.timeout(60_000);
+    const response = await fetch(form.getAttribute("action"), { method: "POST", body, signal });
+    return { status: response.status, ...(await response.json()) };
+  } catch {
+    return { status: 503, error: "The server did not answer." };
+  }
+}
+
+function explain(form, extra, { status, error, seen, count }) {
+  if (status === 422 && "quiet" in form.dataset) return show(error, "plain");
+  show("Not saved", "bad");
+  const box = document.getElementById("trouble").content.firstElementChild.cloneNode(true);
+  const [again, discard] = box.querySelectorAll("button");
+  box.firstElementChild.textContent = count ? error : `Not saved. ${error}`;
+  again.textContent = count ? "Go ahead" : seen ? "Keep mine" : "Try again";
+  discard.textContent = count ? "Cancel" : seen ? "Take theirs" : "Discard my change";
+  again.onclick = () => {
+    if (seen) form.elements.seen.value = seen;
+    send(form, count ? { ...extra, count } : extra);
+  };
+  discard.onclick = () => leave();
+  form.append(box);
+  if (count) again.focus();
+  else if (seen) box.scrollIntoView({ block: "nearest" });
+  const mayPass = status >= 500 || status === 403;
+  if (mayPass && "autosave" in form.dataset) sendSoon(form, 3000);
+}
+
+function send(form, extra = {}) {
+  clearTimeout(timers.get(form));
+  timers.delete(form);
+  const saves = "autosave" in form.dataset;
+  queue = queue.then(async () => {
+    if (document.body.inert && !unsaved.has(form)) return;
+    if (state.className !== "bad") show("Saving…", "plain");
+    const sent = form.dataset.edits;
+    const reply = await post(form, extra);
+    form.querySelector(".trouble")?.remove();
+    if (reply.status !== 200) return explain(form, extra, reply);
+    if (reply.seen) form.elements.seen.value = reply.seen;
+    for (const [name, value] of Object.entries(reply.shown ?? {})) {
+      for (const element of document.querySelectorAll(`[data-shows=${name}]`)) {
+        element[element.matches("progress") ? "value" : "textContent"] = value;
+      }
+    }
+    if (form.dataset.edits === sent) unsaved.delete(form);
+    if (unsaved.size) return;
+    show("✓ Saved", "good");
+    const focus = form.closest("details")?.querySelector("summary").id;
+    if (reply.go || reply.reload) leave(reply.go, saves ? "Saved. The rubric has changed." : reply.said, focus);
+  });
+}
+
+function sendSoon(form, milliseconds) {
+  clearTimeout(timers.get(form));
+  timers.set(form, setTimeout(send, milliseconds, form));
+}
+
+function edited(form, milliseconds) {
+  form.dataset.edits = Number(form.dataset.edits ?? 0) + 1;
+  unsaved.add(form);
+  if (state.className !== "bad") show("Saving…", "plain");
+  if (milliseconds) sendSoon(form, milliseconds);
+  else send(form);
+}
+
+async function allSaved() {
+  for (const form of [...timers.keys()]) send(form);
+  await queue;
+  document.querySelector(".trouble button")?.focus();
+  return !unsaved.size;
+}
+
+for (const form of document.querySelectorAll("form[data-autosave]")) {
+  form.addEventListener("input", ({ target }) => {
+    if (target.name === "alone") return;
+    if (target.name === "item") form.elements.points.value = "";
+    edited(form, target.type === "checkbox" ? 0 : 600);
+  });
+  form.addEventListener("click", ({ target }) => {
+    const fill = target.closest("[data-fill]")?.dataset.fill;
+    if (!fill) return;
+    for (const [name, value] of Object.entries(JSON.parse(fill))) {
+      for (const field of form.querySelectorAll(`[name=${name}]`)) {
+        if (field.type === "checkbox") field.checked = value.includes(field.value);
+        else field.value = value;
+      }
+    }
+    edited(form, 0);
+  });
+}
+
+addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const { target: form, submitter } = event;
+  if ("autosave" in form.dataset) document.activeElement.blur();
+  if ((await allSaved()) && !("autosave" in form.dataset)) {
+    send(form, submitter?.name ? { [submitter.name]: submitter.value } : {});
+  }
+});
+
+addEventListener("click", async (event) => {
+  const link = event.target.closest("a[href]:not([download], [href^='#'])");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  const hadChanges = unsaved.size;
+  document.body.inert = true;
+  if (await allSaved()) return leave(link.href, hadChanges ? "✓ Saved" : "");
+  document.body.inert = false;
+  document.querySelector(".trouble button")?.focus();
+});
+
+addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+
+const { said, focus } = JSON.parse(sessionStorage.getItem("after") ?? "{}");
+sessionStorage.removeItem("after");
+if (said) show(said, "good");
+const summary = document.getElementById(focus);
+for (let around = summary?.parentElement.parentElement; around; around = around.parentElement) {
+  if (around.matches("details")) around.open = true;
+}
+summary?.focus();

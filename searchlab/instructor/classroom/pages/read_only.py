@@ -1,0 +1,40 @@
+"""Writes the pages as files, and each student's feedback."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from searchlab.files import write_whole
+from searchlab.instructor.classroom.grades import Grade
+from searchlab.instructor.classroom.pages.site import Site
+from searchlab.instructor.classroom.results import file_name
+from searchlab.result import Question
+from searchlab.writers import text
+
+
+def write(out: Path, site: Site) -> None:
+    written = set()
+
+    def put(name: str, page: str) -> None:
+        written.add(out / name)
+        write_whole(out / name, page.encode("utf-8", "replace"))
+
+    put("report.html", site.class_page())
+    for pile in site.piles.values():
+        put(f"answers/{pile.page}.html", site.question_page(pile))
+    for student, grades in site.by_student.items():
+        put(f"students/{file_name(student)}.html", site.student_page(student))
+        put(f"feedback/{file_name(student)}.txt", feedback(site, grades))
+    for stale in {*out.glob("feedback/*.txt"), *out.glob("students/*.html")} - written:
+        stale.unlink()
+
+
+def feedback(site: Site, grades: list[Grade]) -> str:
+    return site.render("feedback.txt", grades=grades, checks_of=_checks_of)
+
+
+def _checks_of(grade: Grade) -> str:
+    """With the list of answers brought up to date, since those need no regrade."""
+    assert grade.result
+    written = [Question(id, id, line.out_of, bool(line.answer)) for id, line in grade.marks.items()]
+    return text.render(replace(grade.result.for_student(), written=written))

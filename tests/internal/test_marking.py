@@ -1,0 +1,217 @@
+"""The marking app, through its requests. test_pages.py has it in a browser."""
+
+import csv
+import html
+import io
+import re
+import shutil
+
+import pytest
+
+from searchlab.course import load_course
+from searchlab.errors import UsageError
+from searchlab.instructor.classroom import record, rubrics
+from searchlab.instructor.classroom.pages import prose
+from searchlab.instructor.web import guard
+from searchlab.instructor.web.app import create_app
+from searchlab.instructor.web.desk import Desk
+from searchlab.instructor.web.publisher import Publisher
+
+from .school import DAY_LATE, RIGHT, WRONG, answers, work
+
+D1, ORIGIN = "dogcat-D1", {"Origin": "http://localhost"}
+
+
+class Marker:
+    def __init__(self, app, desk, secret):
+        self.client, self.desk = app.test_client(), desk
+        self.client.get(f"/?secret={secret}")
+
+    def get(self, address):
+        response = self.client.get(address, follow_redirects=True)
+        assert response.status_code == 200, response.text
+        return response
+
+    def post(self, address, status=200, **fields):
+        response = self.client.post(address, data=fields, headers=ORIGIN)
+        assert response.status_code == status, response.text
+        return response.json
+
+    def address(self, student, question="D1"):
+        return re.search(rf"/mark/dogcat-{question}/\w+", self.page_of(student))[0]
+
+    def page_of(self, student):
+        return self.get(f"/students/{student}.html").text
+
+    def seen(self, address, after=""):
+        return re.search(rf'(?s){after}.*?name="seen" value="(.*?)"', self.get(address).text)[1]
+
+    def mark(self, student, question="D1", **fields):
+        address = self.address(student, question)
+        return self.post(address, **{"seen": self.seen(address)} | fields)
+
+    def marks(self):
+        self.get("/")
+        return [grade.lines["dogcat/D1"].points for grade in self.desk.site.grades]
+
+    def export(self, column, name="grades.csv"):
+        text = self.get(f"/exports/{name}").data.decode("utf-8-sig")
+        return [row[column] for row in csv.DictReader(io.StringIO(text))]
+
+
+def markers(school, out=None):
+    course, out = load_course(school.course), out or school.out
+    app = create_app(desk := Desk(out, course), publisher := Publisher(out, course))
+    publisher.catch_up = lambda: True  # it starts a process, which test_pages.py has it do
+    guard.guard(app, {"marker1": "one", "marker2": "two"}, "127.0.0.1", 80)
+    return Marker(app, desk, "one"), Marker(app, desk, "two")
+
+
+@pytest.fixture
+def both(school):
+    """student01 and student02 gave the same answers, and student04 none."""
+    school.commit("student01", work(who="anyone"))
+    school.commit("student02", work(WRONG, "anyone"), DAY_LATE)
+    school.hand_in("student03", work(who="another"))
+    school.hand_in("student04", {"dc.py": RIGHT})
+    school.grade()
+    return markers(school)
+
+
+def test_every_question_has_a_rubric_whose_evidence_exists():
+    course = load_course()
+    for name, assignment in course.assignments.items():
+        for key, out_of in assignment.written.items():
+            guide = rubrics.guides()[f"{name}/{key}"]
+            assert sum(points for points, _ in guide.items.values() if points > 0) == out_of
+            assert set(guide.checks) <= assignment.checks.keys()
+
+
+def test_identical_answers_are_marked_once_and_blank_ones_together(both, school):
+    one, two = both
+    assert "student0" not in one.get(one.address("student01")).text
+    assert "student01" in one.get(one.address("student01") + "?names").text
+    one.mark("student01", item=["says", "bound"], comment="=1+1")
+    one.post(f"/blanks/{D1}")
+    assert one.marks() == [3, 3, None, 0]
+    two.mark("student02", points="1,5", alone="on")
+    assert one.marks() == [3, 1.5, None, 0]
+    assert two.get(f"/go/{D1}/unmarked").request.path == two.address("student03")
+    assert one.get(f"/go/{D1}/unmarked").request.path == f"/answers/{D1}.html"  # two has it open
+    school.grade()
+    assert "+2  You show that no ladder" in school.text("feedback/student01.txt")
+    assert "marker2" in school.run("history", school.out, "student02")[1]
+
+
+@pytest.mark.parametrize("points", ["5", "-1", "nan", "three", "1e0"])
+def test_a_mark_that_cannot_be_right_is_refused(both, points):
+    assert "from 0 to 4" in both[0].mark("student03", points=points, status=422)["error"]
+
+
+def test_nobodys_change_silently_replaces_anothers(both):
+    one, two = both
+    stale = two.seen(address := two.address("student03"))
+    one.mark("student03", points="4")
+    reply = two.post(address, 409, seen=stale, points="2")
+    assert "marker1 has points 4" in reply["error"] and one.marks()[2] == 4
+    two.post(address, seen=reply["seen"], points="2")
+    assert one.post("/undo")["said"].startswith("Not undone") and one.marks()[2] == 2
+    two.post("/undo")
+    assert one.marks()[2] == 4
+
+
+def test_changing_an_item_says_how_many_it_re_marks_and_can_be_undone(both):
+    one, _ = both
+    one.mark("student01", item=["says", "bound"])
+    one.mark("student03", item=["bound"], points="3.5")
+    change = {"id": "bound", "points": "2.5", "says": "Proved."}
+    assert "re-marks 3 answers" in one.post(f"/rubric/{D1}", 428, **change)["error"]
+    assert one.marks()[:3] == [3, 3, 3.5]
+    one.post(f"/rubric/{D1}", count="3", **change)
+    assert one.marks()[:3] == [3.5, 3.5, 3.5] and "Proved." in one.page_of("student03")
+    one.post("/undo")
+    assert one.marks()[:3] == [3, 3, 3.5]
+
+
+def test_a_flag_an_override_and_an_extension_reach_the_exports_at_once(both, school):
+    one, two = both
+    for question in ("D1", "D2", "D3", "D4", "D5"):
+        one.mark("student01", question, points="4")
+    assert one.export("total")[:2] == ["100", "18"]
+    flag = (address := one.address("student01")).replace("mark", "flag")
+    seen = one.post(flag, seen=one.seen(address, "/flag/"), flag="on")["seen"]
+    assert one.export("status")[0] == "on hold" and one.export("DOGCAT", "moodle.csv") == ["18"]
+    two.post(flag, seen=seen)
+
+    page, whose = "/students/student02.html", {"student": "student02", "deliverable": "dogcat"}
+    override = whose | {"about": "dogcat/repr", "seen": two.seen(page, 'value="dogcat/repr"')}
+    assert "reason" in two.post("/override", 422, points="2", **override)["error"]
+    two.post("/override", points="2", reason="Agreed", **override)
+    extension = whose | {"seen": two.seen(page, "/extension"), "reason": "Ill"}
+    assert "clear date" in two.post("/extension", 422, due="03/08/2027", **extension)["error"]
+    two.post("/extension", due="2027-03-08", **extension)
+    assert one.export("total")[:2] == ["100", "22"]
+    school.grade()
+    assert one.get("/exports/grades.csv").data == (school.out / "grades.csv").read_bytes()
+
+
+def test_grading_goes_on_while_people_mark(both, school):
+    one, _ = both
+    stale = one.seen(address := one.address("student03"))
+    school.hand_in("student03", {"questions.md": answers("a second thought")})
+    one.mark("student01", points="2")
+    school.grade()
+    one.post(address, 404, seen=stale, points="4")  # that text is gone, and its mark is not moved
+    assert one.marks() == [2, 2, None, None] and "second thought" in one.page_of("student03")
+
+
+def test_a_mark_that_cannot_be_stored_is_not_shown_as_saved(both, monkeypatch):
+    def full(*_):
+        raise UsageError("record.db cannot be written (database or disk is full).")
+
+    monkeypatch.setattr(record, "store", full)
+    assert "disk is full" in both[0].mark("student03", points="4", status=503)["error"]
+    assert both[0].marks()[2] is None
+
+
+def test_a_copy_is_merged_and_a_disagreement_holds_the_total(both, school):
+    copy = shutil.copytree(school.out, school.home / "copy")
+    here, away = both[0], markers(school, copy)[1]
+    for marker, points in ((here, "1"), (away, "2")):
+        marker.mark("student03", points=points)
+    away.mark("student01", points="4")
+    for news in ("Took in 3 decisions", "Took in 0 decisions"):
+        assert news in school.run("mark", school.out, "--merge", copy)[1]
+    assert here.marks()[:3] == [4, 4, None]
+    assert "marker2: points 2" in here.get(here.address("student03")).text
+    here.mark("student03", points="1.5")
+    assert here.marks()[2] == 1.5
+    assert "not a copy" in school.run("mark", school.out, "--merge", school.out)[1]
+
+
+def test_the_guard(both, school):
+    client, address = both[0].client, both[0].address("student03")
+    stranger = client.application.test_client()
+    for path in ("/", address, "/exports/grades.csv", "/nowhere", "/?secret=three"):
+        assert stranger.get(path).status_code == 403
+    assert client.get("/", headers={"Host": "elsewhere.example"}).status_code == 400
+    for headers in ({}, {"Origin": "http://localhost:1"}, {"Origin": "null"}):
+        assert client.post(address, headers=headers).status_code == 403
+    code = next(school.out.glob("files/*.txt")).name
+    for path in ("/files/..%2Fseed.txt", f"/files/{code}", "/exports/../seed.txt", "/seed.txt"):
+        assert client.get(path).status_code == 404
+    assert "default-src 'none'" in client.get("/").headers["Content-Security-Policy"]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "<script>alert(1)</script> <svg onload=alert(1)>",
+        "[a](javascript:alert(1)) <https://example.com> ![b](https://example.com/b.png)",
+        r"$\text{<img src=x onerror=alert(1)>}$ $\href{https://example.com}{x}$",
+        "# Marked by marker1\n```python\n</pre><iframe>\n```",
+    ],
+)
+def test_an_answer_stays_text(answer):
+    shown = prose.html(answer)
+    assert not re.search(r"<(script|svg|a|img|iframe|h\d)\b|href=", shown), html.unescape(shown)
