@@ -156,8 +156,9 @@ def test_a_term_counts_each_check_once_and_spends_slip_days_in_order(school):
     status, said = school.run("history", school.out, "student01")
     assert status == 0 and "days late: 1, less 1 slip days" in said and "82/82" in said
 
-    school.extend("student01,dogcat,2027-03-06")
+    school.extend("student01,dogcat,2027-03-05 06:00")  # another commit may count now
     school.grade("--assignment", "boggle", "--part", "1")
     assert school.column("status")[2] == "on hold"
+    school.extend("student01,dogcat,2027-03-06")
     school.grade("--assignment", "dogcat")
     assert school.column("total", "term.csv") == ["200"]
