@@ -10,6 +10,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
@@ -22,22 +23,24 @@ from searchlab.course import ROOT
 from searchlab.instructor.classroom.record import Record
 
 MARKERS, EACH, ROUNDS = 8, 8, 3
+ALL_IN = threading.Barrier(MARKERS, timeout=300)
 PAUSE = float(sys.argv[1]) if sys.argv[1:] else 0.25
 
 
 def graded_class(scratch: Path, count: int) -> Path:
     """All have the model's code, so one result serves them all. Their answers differ."""
     clones, out = scratch / f"class{count}", scratch / f"out{count}"
+    grade: list[str | Path] = ["-m", "searchlab", "grade-class", clones, "--out", out, "--assignment", "dogcat"]
     for number in range(count):
         (folder := clones / f"student{number:04}").mkdir(parents=True)
         shutil.copy(ROOT / "dc.py", folder)
         answers = (ROOT / "questions.md").read_text("utf-8").replace("<!-- END", f"{number} <!--")
         (folder / "questions.md").write_text(answers, "utf-8")
         if not number:
-            python("-m", "searchlab", "grade-class", clones, "--out", out)
+            python(*grade)
             result = (out / "results/dogcat/student0000.json").read_bytes()
         (out / f"results/dogcat/{folder.name}.json").write_bytes(result)
-    python("-m", "searchlab", "grade-class", clones, "--out", out)
+    python(*grade)
     return out
 
 
@@ -52,7 +55,7 @@ def mark(number: int, link: str) -> dict[str, float]:
     onward = f"{home}/go/dogcat-D{number % 4 + 1}/unmarked"  # two markers to a question
     page = browser.open(onward)
     text = page.read().decode()
-    time.sleep(2)  # until all have come in
+    ALL_IN.wait()
     for count in range(EACH):
         time.sleep(rng.uniform(0, 2 * PAUSE))
         seen, comment = re.findall('name="seen" value="(.*?)"', text)[0], f"{number} {count}"
