@@ -9,6 +9,11 @@ import time
 Board = list[list[str]]
 Position = tuple[int, int]  # (row, column)
 
+
+class BadInput(ValueError):
+    """You may raise this for a file that you cannot use. main prints just its message."""
+
+
 # Tables and helper functions of your own can go here.
 ### BEGIN SOLUTION
 POINTS = [0, 0, 0, 1, 1, 2, 3, 5, 11]  # by word length; longer words score the last
@@ -21,42 +26,39 @@ def readText(filename: str) -> str:
 
 
 def startsAWord(letters: str, sorted_words: list[str]) -> bool:
-    """Whether any word begins with these letters, by binary search."""
-    low, high = 0, len(sorted_words)
-    while low < high:
-        middle = (low + high) // 2
-        if sorted_words[middle] < letters:
-            low = middle + 1
-        else:
-            high = middle
-    return low < len(sorted_words) and sorted_words[low].startswith(letters)
+    """The question that pruning asks. This is too slow for a search, which uses prefixesOf."""
+    return any(word.startswith(letters) for word in sorted_words)
+
+
+def prefixesOf(words: list[str]) -> set[str]:
+    """Every string that starts a word: C, CA and CAT for CAT."""
+    prefixes = set()
+    for prefix in words:
+        while prefix and prefix not in prefixes:
+            prefixes.add(prefix)
+            prefix = prefix[:-1]
+    return prefixes
 
 
 def findWords(board: Board, words: list[str], clever: bool) -> tuple[set[str], int]:
     """Walk every path depth first. Return the words found and the number of moves made."""
     tiles = {(r, c): letter for r, row in enumerate(board) for c, letter in enumerate(row)}
     neighbors = {position: possibleMoves(position, board) for position in tiles}
-    dictionary, sorted_words = set(words), sorted(words)
-    promising: dict[str, bool] = {}  # startsAWord's answers so far
-    found = set()
+    dictionary, prefixes, found = set(words), prefixesOf(words), set()
 
-    def explore(position: Position, letters: str, path: set[Position]) -> int:
+    def explore(position: Position, path: list[Position], letters: str) -> int:
+        """Move to position, and on from there. Return how many moves that took."""
         letters += tiles[position]
         if letters in dictionary:
             found.add(letters)
-        if clever:
-            if letters not in promising:
-                promising[letters] = startsAWord(letters, sorted_words)
-            if not promising[letters]:
-                return 1
+        if clever and letters not in prefixes:
+            return 1
         moves = 1
-        path.add(position)
-        for step in neighbors[position] - path:
-            moves += explore(step, letters, path)
-        path.remove(position)
+        for step in legalMoves(neighbors[position], path):
+            moves += explore(step, [*path, position], letters)
         return moves
 
-    return found, sum(explore(start, "", set()) for start in tiles)
+    return found, sum(explore(start, [], "") for start in tiles)
 
 
 ### END SOLUTION
@@ -71,10 +73,10 @@ def loadBoard(filename: str) -> Board:
     lines = readText(filename).replace(",", " ").replace(";", " ").splitlines()
     board = [list("".join(line.split())) for line in lines if line.strip()]
     if not board:
-        raise ValueError(f"{filename} is empty")
+        raise BadInput(f"{filename} is empty")
     for row in board:
         if len(row) != len(board) or not "".join(row).isalpha():
-            raise ValueError(
+            raise BadInput(
                 f"{filename} is not a square of letters: it has {len(board)} rows, "
                 f"so each needs {len(board)} letters, but one is {' '.join(row)[:60]!r}"
             )
@@ -101,7 +103,7 @@ def possibleMoves(position: Position, board: Board) -> set[Position]:
 def legalMoves(moves: set[Position], path: list[Position]) -> set[Position]:
     """Those of the moves that the path has not used yet."""
     ### BEGIN SOLUTION
-    return set(moves) - set(path)
+    return {move for move in moves if move not in path}
     ### END SOLUTION
 
 
@@ -126,9 +128,9 @@ def runBoard(board_file: str, dictionary_file: str, clever: bool = True) -> None
     ### BEGIN SOLUTION
     board, words = loadBoard(board_file), readText(dictionary_file).split()
     if not words:
-        raise ValueError(f"{dictionary_file} has no words in it")
+        raise BadInput(f"{dictionary_file} has no words in it")
     if not clever and len(board) > 4:
-        raise ValueError("without cleverness, a board larger than 4x4 would take hours or more")
+        raise BadInput("without cleverness, a board larger than 4x4 would take hours or more")
     printBoard(board)
     print(f"\nAnd we're off!\nRunning with cleverness {'ON' if clever else 'OFF'}")
     started = time.perf_counter()
@@ -139,7 +141,8 @@ def runBoard(board_file: str, dictionary_file: str, clever: bool = True) -> None
     for length in sorted({len(word) for word in listed}):
         print(length, "-letter words:", ", ".join(word for word in listed if len(word) == length))
     print(f"\nFound {len(listed)} words in total.\nAlpha-sorted list words:\n{', '.join(listed)}")
-    print(f"\nTotal score: {sum(POINTS[min(len(word), 8)] for word in listed)} points")
+    score = sum(POINTS[min(len(word), len(POINTS) - 1)] for word in listed)
+    print(f"\nTotal score: {score} points")
     ### END SOLUTION
 
 
@@ -150,6 +153,14 @@ def main() -> None:
         sys.exit("usage: python boggle.py BOARD [DICTIONARY] [--no-clever]")
     if len(files) == 1:
         files.append(__file__.removesuffix("boggle.py") + "twl06.txt")
+    for name in files:
+        try:
+            with open(name, encoding="utf-8") as file:
+                file.read()
+        except UnicodeDecodeError:
+            sys.exit(f"{name} is not UTF-8 text: save it again as UTF-8")
+        except OSError as error:
+            sys.exit(f"Cannot read {name}: {error.strerror}")
     try:
         runBoard(files[0], files[1], "--no-clever" not in sys.argv)
     except NotImplementedError as error:
@@ -157,9 +168,7 @@ def main() -> None:
         while trace and trace.tb_next:
             trace = trace.tb_next
         sys.exit(f"{trace and trace.tb_frame.f_code.co_name} in boggle.py is still to write")
-    except UnicodeDecodeError:
-        sys.exit(f"{files[0]} or {files[1]} is not UTF-8 text: save it again as UTF-8")
-    except (OSError, ValueError) as error:
+    except BadInput as error:
         sys.exit(str(error))
 
 

@@ -13,12 +13,10 @@ import search
 dict_file = "words34.txt.gz"
 
 # Every legal word, with its rarity: near 0 for "the", near 19 for a word that nobody uses.
-dictionary: dict[str, float] = {}
 with gzip.open(Path(__file__).parent / dict_file, "rt", encoding="utf-8-sig") as lines:
-    for line in lines:
-        if line.strip():
-            word, rarity = line.lower().split()
-            dictionary[word] = float(rarity)
+    dictionary: dict[str, float] = {
+        word.lower(): float(rarity) for word, rarity in map(str.split, filter(str.strip, lines))
+    }
 
 # Tables and helper functions of your own can go here.
 ### BEGIN SOLUTION

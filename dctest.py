@@ -1,6 +1,9 @@
 """Solve nine word ladders under each of the three costs. Usage: python dctest.py"""
 
-from dcsolve import COSTS, dcsolver, plain_errors
+import zlib
+
+from dcsolve import COSTS, WORD_LIST, plain_errors, pose, solve
+from dcsolve import dcsolver as dcsolver
 
 PAIRS = [
     ("dog", "cat"),
@@ -13,13 +16,27 @@ PAIRS = [
     ("quad", "zoom"),
     ("icky", "murk"),
 ]
+# The least cost of each pair under the three costs, for the word list with this checksum.
+CHECKSUM = 0
+OPTIMA: dict[tuple[str, str], tuple[float, float, float]] = {}
+
+
+def verdict(pair: tuple[str, str], cost: str, total: float) -> str:
+    """Whether total is the least that a ladder between these two words can cost."""
+    if pair not in OPTIMA or zlib.crc32(WORD_LIST.read_bytes()) != CHECKSUM:
+        return "unknown"
+    least = OPTIMA[pair][COSTS.index(cost)]
+    if abs(total - least) < 0.001:
+        return "yes"
+    return "NO, there is no ladder" if least < 0 else f"NO, the optimum is {least:.2f}"
 
 
 def main() -> None:
     with plain_errors():
-        for initial, goal in PAIRS:
+        for pair in PAIRS:
             for cost in COSTS:
-                dcsolver(initial, goal, cost)
+                line, total = solve(pose(*pair, cost))
+                print(f"{line}; optimal:{verdict(pair, cost, total)}")
             print()
 
 

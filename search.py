@@ -4,7 +4,6 @@ Describe your task in a subclass of Problem and hand an instance to one of the s
 Each returns the goal Node, from which path() leads back to the start, or None.
 """
 
-import heapq
 import itertools
 import math
 from collections import deque
@@ -31,7 +30,7 @@ class Problem:
 
     def goal_test(self, state: Any) -> bool:
         """Whether state is the goal, or one of the goals if self.goal is a list."""
-        return is_in(state, self.goal) if isinstance(self.goal, list) else bool(state == self.goal)
+        return state in self.goal if isinstance(self.goal, list) else bool(state == self.goal)
 
     def path_cost(self, c: float, state1: Any, action: Any, state2: Any) -> float:
         """The cost of reaching state2 by this action, given that reaching state1 cost c."""
@@ -103,29 +102,24 @@ def best_first_graph_search(problem: Problem, f: Estimate, display: bool = False
     A state goes back on the frontier whenever a cheaper way to it turns up. That is why A* is
     optimal here for every admissible heuristic, consistent or not.
     """
-    start = Node(problem.initial)
-    frontier = [(f(start), "", start)]
-    reached = {start.state: start}  # the cheapest known way to each state
+    node = Node(problem.initial)
+    frontier = PriorityQueue("min", f)
+    frontier.append(node)
+    reached = {node.state: node}  # the cheapest known way to each state
     expanded = 0
     while frontier:
-        _, _, node = heapq.heappop(frontier)
-        state = node.state
-        if reached[state] is not node:  # a cheaper way was found while this one waited
+        node = frontier.pop()
+        if node is not reached[node.state]:  # a cheaper way was found while this one waited
             continue
-        if problem.goal_test(state):
+        if problem.goal_test(node.state):
             if display:
                 print(f"Expanded {expanded} nodes; {len(frontier)} are left on the frontier.")
             return node
         expanded += 1
-        # This is node.expand, except that no Node is built for a step that improves nothing.
-        for action in problem.actions(state):
-            successor = problem.result(state, action)
-            cost = problem.path_cost(node.path_cost, state, action, successor)
-            if successor not in reached or cost < reached[successor].path_cost:
-                child = reached[successor] = Node(successor, node, action, cost)
-                # Nodes would break a tie the same way, but strings compare much faster.
-                tie = successor if isinstance(successor, str) else ""
-                heapq.heappush(frontier, (f(child), tie, child))
+        for child in node.expand(problem):
+            if child.state not in reached or child.path_cost < reached[child.state].path_cost:
+                reached[child.state] = child
+                frontier.append(child)
     return None
 
 

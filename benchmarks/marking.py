@@ -30,7 +30,16 @@ PAUSE = float(sys.argv[1]) if sys.argv[1:] else 0.25
 def graded_class(scratch: Path, count: int) -> Path:
     """All have the model's code, so one result serves them all. Their answers differ."""
     clones, out = scratch / f"class{count}", scratch / f"out{count}"
-    grade: list[str | Path] = ["-m", "searchlab", "grade-class", clones, "--out", out, "--assignment", "dogcat"]
+    grade: list[str | Path] = [
+        "-m",
+        "searchlab",
+        "grade-class",
+        clones,
+        "--out",
+        out,
+        "--assignment",
+        "dogcat",
+    ]
     for number in range(count):
         (folder := clones / f"student{number:04}").mkdir(parents=True)
         shutil.copy(ROOT / "dc.py", folder)

@@ -65,12 +65,19 @@ def parser() -> argparse.ArgumentParser:
     add("--seed", type=int, default=0, metavar="N", help="for other generated cases")
     add("--exhaustive", action="store_true", help="every case, however long it takes")
     add("--check", action="append", default=[], metavar="ID", help="only this check")
+    add("--watch", action="store_true", help="grade again each time that you save")
     add("--platform", choices=["github", "classroom50", "gradescope"], help="report as it expects")
 
     add = command(try_)
     add("name", metavar="ASSIGNMENT")
     add("statements", metavar="PYTHON")
     add("--dir", type=Path, default=Path(), metavar="DIR", help="the work, if it is not here")
+
+    add = command(explore)
+    add("name", metavar="ASSIGNMENT")
+    add("case", nargs="*", metavar="ARGUMENT", help="what to run it on, as its handout shows")
+    add("--dir", type=Path, default=Path(), metavar="DIR", help="the work, if it is not here")
+    add("--out", type=Path, metavar="FILE", help="the page (explore-ASSIGNMENT.html)")
 
     add = command(analyze, "[report]")
     add("dir", nargs="?", type=Path, default=Path(), metavar="DIR")
@@ -139,17 +146,22 @@ def shard(text: str) -> tuple[int, int]:
 
 def grade(course: Course, args: argparse.Namespace) -> int:
     """Grade the work in DIR, by default the current folder."""
-    from searchlab.judge.grade import grade_folder
+    from searchlab.judge.grade import asked_about, grade_folder
+    from searchlab.writeup.watch import watch
 
-    result = grade_folder(course, args.dir, Options(args.seed, args.exhaustive, tuple(args.check)))
-    importlib.import_module(f"searchlab.writers.{args.platform or 'text'}").publish(
-        result, args.dir
-    )
-    if args.json:
-        result.save(args.json)
-    if result.errors:
-        return TROUBLE
-    return SUCCESS if result.score == result.max_score else FALLS_SHORT
+    def once(course: Course) -> int:
+        ids = tuple(id for id in args.check if id.partition("/")[0] in course.assignments)
+        result = grade_folder(course, args.dir, Options(args.seed, args.exhaustive, ids))
+        writer = importlib.import_module(f"searchlab.writers.{args.platform or 'text'}")
+        writer.publish(result, args.dir)
+        if args.json:
+            result.save(args.json)
+        if result.errors:
+            return TROUBLE
+        return SUCCESS if result.score == result.max_score else FALLS_SHORT
+
+    course = asked_about(course, args.check)
+    return watch(course, args.dir, once) if args.watch else once(course)
 
 
 def try_(course: Course, args: argparse.Namespace) -> int:
@@ -158,6 +170,15 @@ def try_(course: Course, args: argparse.Namespace) -> int:
 
     finished = try_out(course.choose([args.name]), args.name, args.dir, args.statements)
     return SUCCESS if finished else FALLS_SHORT
+
+
+def explore(course: Course, args: argparse.Namespace) -> int:
+    """Write a page on which to watch your own code search."""
+    from searchlab.writeup.explore import explore
+
+    out = args.out or Path(f"explore-{args.name}.html")
+    explore(course.choose([args.name]), args.name, args.case, args.dir, out)
+    return SUCCESS
 
 
 def analyze(course: Course, args: argparse.Namespace) -> int:

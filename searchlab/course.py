@@ -62,6 +62,7 @@ class Assignment(Struct, frozen=True, forbid_unknown_fields=True):
     extras: list[str] = []  # other provided files
     given: list[str] = []  # functions in the module that students get whole
     due: datetime | None = None
+    settings: dict[str, Any] = {}  # whatever its own rules.py reads
     parts: dict[str, Part] = {}
     part: str | None = None  # the one part in force, if not the whole
 
@@ -115,9 +116,9 @@ def load_course(path: Path | None = None) -> Course:
     try:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         # One at a time, because msgspec's errors do not name the keys of a table.
-        for name, assignment in _convert(table.get("assignments", {}), dict, "assignments").items():
+        for name, assignment in convert(table.get("assignments", {}), dict, "assignments").items():
             _check_assignment(assignment, f"assignments.{name}")
-        course = _convert(table, Course, "")
+        course = convert(table, Course, "")
         _check_timezone(course.timezone)
     except ValueError as error:
         raise UsageError(f"{path}: {error}") from None
@@ -125,16 +126,16 @@ def load_course(path: Path | None = None) -> Course:
 
 
 def _check_assignment(table: Any, key: str) -> None:
-    _convert(table, dict, key)
+    convert(table, dict, key)
     for kind in ("checks", "hidden", "written"):
-        for row, points in _convert(table.get(kind, {}), dict, f"{key}.{kind}").items():
+        for row, points in convert(table.get(kind, {}), dict, f"{key}.{kind}").items():
             if type(points) is not int or points < 0:
                 raise ValueError(f"{key}.{kind}.{row}: points are whole numbers, not {points!r}")
-    for name, part in _convert(table.get("parts", {}), dict, f"{key}.parts").items():
+    for name, part in convert(table.get("parts", {}), dict, f"{key}.parts").items():
         _end_of_day(part)
-        _convert(part, Part, f"{key}.parts.{name}")
+        convert(part, Part, f"{key}.parts.{name}")
     _end_of_day(table)
-    assignment = _convert(table, Assignment, key)
+    assignment = convert(table, Assignment, key)
     for name, part in assignment.parts.items():
         _check_known(
             part.checks, assignment.checks | assignment.hidden, f"{key}.parts.{name}.checks"
@@ -166,9 +167,9 @@ def _check_timezone(name: str) -> None:
         raise ValueError(f"timezone: {name!r} is not a name like 'America/New_York'") from None
 
 
-def _convert(value: Any, kind: type[T], key: str) -> T:
+def convert(value: Any, kind: type[T], key: str) -> T:
     try:
-        return msgspec.convert(value, kind)
+        return msgspec.convert(value, kind, str_keys=True)
     except msgspec.ValidationError as error:
         cause, _, inner_key = str(error).partition(" - at `$")
         where = (key + inner_key.rstrip("`")).lstrip(".") or "top level"

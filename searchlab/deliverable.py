@@ -6,10 +6,15 @@ import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 from types import ModuleType
+from typing import Any, TypeVar
 
 from msgspec import structs
 
-from searchlab.course import ROOT, Assignment, Course, Limits
+from searchlab.course import ROOT, Assignment, Course, Limits, convert, load_course
+from searchlab.errors import UsageError
+
+T = TypeVar("T")
+_in_force: dict[str, dict[str, Any]] = {}  # by assignment: the settings of its imported checks
 
 
 @dataclass(frozen=True)
@@ -59,7 +64,25 @@ class Deliverable:
             spec = importlib.util.spec_from_file_location("tests", tests / "__init__.py")
             assert spec
             sys.modules["tests"] = importlib.util.module_from_spec(spec)
+        if _in_force.get(self.name, self.assignment.settings) != self.assignment.settings:
+            own = (f"tests.{self.name}.", f"tests.hidden.{self.name}.")
+            for stale in [module for module in sys.modules if f"{module}.".startswith(own)]:
+                del sys.modules[stale]  # its tables were worked out from other settings
+        _in_force[self.name] = self.assignment.settings
+        if (tests / self.name / "rules.py").exists():  # first, so that a mistake there is named
+            importlib.import_module(f"tests.{self.name}.rules")
         return importlib.import_module(f"tests.{self.name}.{name}")
+
+
+def settings(assignment: str, kind: type[T]) -> T:
+    """For an assignment's rules.py: its `settings` table, from the course that is being graded."""
+    if assignment not in _in_force:
+        own = load_course().assignments.get(assignment)
+        _in_force[assignment] = own.settings if own else {}
+    try:
+        return convert(_in_force[assignment], kind, f"assignments.{assignment}.settings")
+    except ValueError as error:
+        raise UsageError(f"course.toml: {error}") from None
 
 
 def deliverables(course: Course, root: Path = ROOT) -> list[Deliverable]:

@@ -37,6 +37,7 @@ class Fault(BaseException):
         place: tuple[str, int] | None = None,
         where: Sequence[str] = (),
         printed: Sequence[str] | None = None,
+        see_it: str = "",
     ) -> None:
         super().__init__()
         self.given: list[str] = []
@@ -50,6 +51,7 @@ class Fault(BaseException):
         self.place = place
         self.where = where
         self.printed = printed
+        self.see_it = see_it
 
     def feedback(self) -> Feedback:
         what, *example = _safe(self.lines) or [""]
@@ -61,6 +63,7 @@ class Fault(BaseException):
             printed=None if self.printed is None else _safe(self.printed),
             hint=printable(self.hint),
             try_it=printable(self.try_it),
+            see_it=printable(self.see_it),
         )
 
     def __str__(self) -> str:
@@ -71,8 +74,16 @@ class Failure(Fault, Exception):
     """A wrong answer or an exception. This is what a check raises."""
 
 
+class Unwritten(Failure):
+    """The function is still as it was handed out. `culprit` names it."""
+
+
 class Stopped(Fault):
     """The worker died or passed a limit. Not an Exception, so hypothesis does not retry it."""
+
+
+class Overran(Stopped):
+    """One call did not end in time."""
 
 
 class TooSlow(Stopped):

@@ -1,5 +1,6 @@
 """File handling that several commands share."""
 
+import base64
 import hashlib
 import os
 import tempfile
@@ -44,3 +45,9 @@ def write_whole(path: Path, content: bytes) -> None:
 def digest(content: bytes) -> str:
     """A fingerprint that ignores line endings, which git changes on Windows."""
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def allowing(*sources: str) -> str:
+    """For a content security policy: these scripts or styles, and no others."""
+    digests = (hashlib.sha256(source.encode()).digest() for source in sources)
+    return " ".join(f"'sha256-{base64.b64encode(digest).decode()}'" for digest in digests)

@@ -166,13 +166,20 @@ def shared(oracle: Callable[P, T]) -> Callable[P, T]:
 
 
 @contextmanager
-def trying(try_it: str | Callable[[], str], *lines: str) -> Iterator[None]:
-    """Give any fault in this block a command that reproduces it, and these lines in front."""
+def trying(
+    try_it: str | Callable[[], str], *lines: str, student: Student | None = None
+) -> Iterator[None]:
+    """Give any fault in this block a command that reproduces it, and these lines in front.
+
+    Given the student, it also shows what their code printed during the last call.
+    """
     try:
         yield
     except Fault as fault:
         if not (fault.try_it or fault.given or fault.cause in NO_COMMAND_SHOWS):
             fault.given = list(lines)
+            if student and fault.printed is None and not isinstance(fault, TooSlow):
+                fault.printed = student.printed
             with suppress(Fault):  # making a command may mean asking the student's code
                 if not isinstance(fault, TooSlow):
                     fault.try_it = try_it() if callable(try_it) else try_it

@@ -4,6 +4,7 @@ import functools
 import gc
 import math
 import operator
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -52,20 +53,21 @@ def grade_folder(course: Course, folder: Path, options: Options) -> Result:
     """Grade each of the course's deliverables in one folder."""
     if not folder.is_dir():
         raise UsageError(f"{folder} is not a folder.")
-    rows, snapshot = rubric(course), Folder(folder)
-    for id in options.only:
-        if id not in rows:
-            raise UsageError(f"No check {id!r}. The ids look like {next(iter(rows))!r}.")
-    asked = {id.partition("/")[0] for id in options.only} or course.assignments
-    results = (
-        grade(deliverable, snapshot, **vars(options))
-        for deliverable in deliverables(course)
-        if deliverable.name in asked
-    )
+    snapshot, asked = Folder(folder), deliverables(asked_about(course, options.only))
+    results = (grade(deliverable, snapshot, **vars(options)) for deliverable in asked)
     return functools.reduce(operator.add, results)
 
 
 grade.register(Course, grade_folder)  # programs call grade(course, folder, options) too
+
+
+def asked_about(course: Course, ids: Sequence[str]) -> Course:
+    """The assignments that these checks belong to, or all of them if there are none."""
+    rows = rubric(course)
+    for id in ids:
+        if id not in rows:
+            raise UsageError(f"No check {id!r}. The ids look like {next(iter(rows))!r}.")
+    return course.choose([id.partition("/")[0] for id in ids])
 
 
 def _measure(student: Student) -> dict[str, list[list[str]]]:

@@ -23,6 +23,7 @@ class Outcome:
     waits_for: "Outcome | None" = None
     allows_for: "list[Outcome]" = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    figures: dict[str, float] = field(default_factory=dict)
 
     @property
     def id(self) -> str:

@@ -75,6 +75,12 @@ class Judge:
         outcome: Outcome = request.node.stash[OUTCOME]
         return outcome.remarks.append
 
+    @pytest.fixture
+    def figures(self, request: pytest.FixtureRequest) -> dict[str, float]:
+        """Measurements put here, by name, go into the class report and the leaderboard."""
+        outcome: Outcome = request.node.stash[OUTCOME]
+        return outcome.figures
+
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
             self._collected_all = False

@@ -5,7 +5,7 @@ import math
 from searchlab import questions, source
 from searchlab.course import Course
 from searchlab.deliverable import Deliverable, deliverables
-from searchlab.errors import TooSlow
+from searchlab.errors import TooSlow, Unwritten
 from searchlab.feedback import Feedback, printable
 from searchlab.judge.outcome import Outcome, explain_once, is_started
 from searchlab.result import Check, Question, Result, Section, Status
@@ -80,6 +80,8 @@ def _check(outcome: Outcome, points: int, started: bool, student: Student) -> Ch
         line=place[1] if place else None,
         feedback=feedback,
         too_slow=bool(points) and isinstance(fault, TooSlow),
+        unwritten=printable(fault.culprit, 60) if isinstance(fault, Unwritten) else "",
+        figures=outcome.figures,
     )
 
 

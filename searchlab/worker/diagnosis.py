@@ -3,13 +3,14 @@
 import re
 
 from searchlab.course import Limits
-from searchlab.errors import Failure, Stopped
+from searchlab.errors import Failure, Overran, Stopped, Unwritten
 from searchlab.submission import Submission
 from searchlab.worker.inside.messages import Trace
 
+ENDLESS = "look for a loop that never ends, or for far more work than is needed."
 HINTS = {
     "SystemExit": "only the main program should exit. Return a value or raise an exception.",
-    "EOFError": "take out input() and breakpoint(), or move them into the main program.",
+    "EOFError": "take out input(), breakpoint() and pdb, or move them into the main program.",
     "RecursionError": "which case is meant to end the recursion, and is it ever reached?",
     "TabError": "indent with spaces only. Most editors can convert tabs to spaces.",
     "ModuleNotFoundError": "is it spelled rightly, and is it part of Python or of your submission?",
@@ -41,7 +42,7 @@ def explain_error(trace: Trace, submission: Submission, limits: Limits) -> Failu
         hint = "save the file as UTF-8." if re.search("null|utf", trace.message) else hint
     else:
         headline = f"{subject(trace)} raised {trace.kind}: {trace.message}".removesuffix(": ")
-    return Failure(
+    return (Unwritten if trace.kind == "NotImplementedError" else Failure)(
         headline,
         where=listing,
         hint=hint,
@@ -54,7 +55,7 @@ def explain_error(trace: Trace, submission: Submission, limits: Limits) -> Failu
 def explain_stop(what: str, trace: Trace, submission: Submission, hint: str = "") -> Stopped:
     """For a worker that had to be stopped, or died; `what` completes a sentence about the call."""
     listing = quote(trace, submission)
-    return Stopped(
+    return (Overran if hint == ENDLESS else Stopped)(
         f"{subject(trace)} {what}.",
         where=["It was here:", *listing] if listing else [],
         hint=hint,

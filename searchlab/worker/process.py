@@ -102,12 +102,12 @@ class Worker:
         return []
 
     def last_words(self) -> str:
-        """Abort the worker if it still runs, and return the traceback that Python leaves."""
+        """End the worker if it still runs, and return the traceback that Python leaves."""
         if sys.platform != "win32":
             for member in self.family():
                 with suppress(psutil.Error):
                     if member.name() != "bwrap":
-                        member.send_signal(signal.SIGABRT)
+                        member.send_signal(signal.SIGUSR1)
             with suppress(psutil.Error):
                 self.process.wait(timeout=1)
         self._crash_log.seek(0)
@@ -138,11 +138,7 @@ class Worker:
         """Descendants whose parents are gone. In bubblewrap there are none: they die with it."""
         if sandbox.kind() != "none":
             return []
-        return [
-            process
-            for process in psutil.process_iter(["environ"])
-            if (process.info["environ"] or {}).get(sandbox.MARK) == str(self.scratch)
-        ]
+        return [process for process in psutil.process_iter() if _mark(process) == str(self.scratch)]
 
     def _other_user(self) -> dict[str, Any]:
         """For a grader that runs as root with no sandbox, as on Gradescope."""
@@ -179,6 +175,12 @@ def _decode(line: bytes, pipe: IO[bytes]) -> Reply:
     if min(reply.sizes) < 0 or sum(reply.sizes) > LONGEST_REPLY:
         raise ValueError
     return Items([pipe.read(size) for size in reply.sizes])
+
+
+def _mark(process: psutil.Process) -> str | None:
+    with suppress(psutil.Error, OSError, SystemError):  # macOS raises the last two for others'
+        return process.environ().get(sandbox.MARK)
+    return None
 
 
 def _alive(process: psutil.Process) -> bool:

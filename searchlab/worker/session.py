@@ -9,7 +9,7 @@ from searchlab.errors import GraderError, TooSlow
 from searchlab.files import read_tree
 from searchlab.submission import Submission
 from searchlab.worker.budget import Budget
-from searchlab.worker.diagnosis import explain_stop, read_crash_log
+from searchlab.worker.diagnosis import ENDLESS, explain_stop, read_crash_log
 from searchlab.worker.inside.messages import (
     Call,
     Cancel,
@@ -53,6 +53,7 @@ class Session:
         self.busy = False  # a request is unanswered, so the worker is of no more use
         self.loading_line = 0
         self.where = Trace()  # the last that is known of the student's code
+        self.printed = ""  # some of what the last request's calls printed
 
     @property
     def meter(self) -> Meter:
@@ -73,7 +74,7 @@ class Session:
         self.budget.resume()
         self.meter.resume()
         self.worker.send(Call(probe, list(args), self.budget.patience()))
-        self.busy, self.where, self.loading_line = True, Trace(), 0
+        self.busy, self.where, self.loading_line, self.printed = True, Trace(), 0, ""
         spent, since, moved_at = 0.0, 0.0, -math.inf
         try:
             while self.busy:
@@ -83,11 +84,12 @@ class Session:
                 spent += seconds
                 match reply:
                     case Done() | Raised():
-                        self.busy = False
+                        self.busy, self.printed = False, reply.printed
                     case Loading(line) if probe == "load":
                         self.loading_line, self.where, since = line, Trace(), spent
-                    case Pulse(trace, moved_on):
+                    case Pulse(trace, moved_on, printed):
                         self.where, moved_at = trace, spent if moved_on else moved_at
+                        self.printed = printed
                     case Items():
                         self.where, moved_at = Trace(), spent
                 if enough:
@@ -121,7 +123,7 @@ class Session:
             raise self._too_slow(f"for one case took over {patience:g} s, which is the limit")
         elif waited > patience:
             what = f"was stopped after {patience:g} s"
-            hint = "look for a loop that never ends, or for far more work than is needed."
+            hint = ENDLESS
             self.budget.hung_in.add(self.where.innermost)
         elif self.budget.left <= 0:
             raise self._too_slow(

@@ -10,7 +10,7 @@ import msgspec
 from searchlab.course import ROOT, Course
 from searchlab.deliverable import Deliverable
 from searchlab.errors import Failure, Fault, GraderError, Stopped, TooSlow
-from searchlab.feedback import last_lines
+from searchlab.feedback import both_ends, last_lines
 from searchlab.options import Options
 from searchlab.submission import Submission
 from searchlab.worker.budget import Budget
@@ -103,6 +103,11 @@ class Student:
         plain = self.imports_plainly and not in_worker
         program = "python -c" if plain else f"python -m searchlab try {self.deliverable.name}"
         return f'{program} "{"; ".join(statements)}"'
+
+    @property
+    def printed(self) -> list[str] | None:
+        """What the code printed during the last call, shortened. None if it printed nothing."""
+        return both_ends(self._session.printed if self._session else "") or None
 
     @property
     def imports_plainly(self) -> bool:
@@ -206,6 +211,8 @@ class Student:
                 yield reply
         except Stopped as stop:
             stop.try_it = self._replay(session.where)
+            if not isinstance(stop, TooSlow):  # where it ends is down to the clock
+                stop.printed = both_ends(session.printed)[:4] or None
             raise
         finally:
             if session.busy and session is self._session:

@@ -12,6 +12,7 @@ def render(result: Result) -> str:
     lines = [f"## {text.total(result)}"]
     for section in result.assignments:
         lines += ["", f"### {section.title}: {section.score}/{section.max_score}", ""]
+        lines += [f"{line}\n" for line in text.not_started(result, section)]
         lines += ["| | Points | Check |", "|---|---:|---|"]
         for check in result.checks_of(section):
             title = check.title.replace("|", r"\|")

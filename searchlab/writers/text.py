@@ -19,17 +19,37 @@ def render(result: Result) -> str:
 
 
 def table(result: Result) -> str:
-    """One line for each check, and the totals."""
+    """One line for each check that ran, and the totals."""
     lines = []
     for section in result.assignments:
         lines.append(f"{section.title}: {section.score}/{section.max_score}")
-        for check in result.checks_of(section):
-            why = f"  [{check.message}]" if check.status == "skipped" and check.message else ""
-            why += "  [not charged again]" if check.feedback.allows_for else ""
-            if check.max_score:
-                lines.append(f"  {row(check)}{why}")
-        lines += [f"  {line}" for line in still_to_come(result, section)] + [""]
+        body = not_started(result, section) or rows(result.checks_of(section))
+        lines += [f"  {line}" for line in body + still_to_come(result, section)] + [""]
     return "\n".join([*lines, total(result)])
+
+
+def rows(checks: list[Check]) -> list[str]:
+    """Checks that were skipped for one reason share a line, at the end."""
+    lines, skipped = [], dict[str, list[Check]]()
+    for check in checks:
+        if check.max_score and check.status == "skipped" and check.message:
+            skipped.setdefault(check.message, []).append(check)
+        elif check.max_score:
+            lines.append(row(check) + "  [not charged again]" * bool(check.feedback.allows_for))
+    for why, alike in skipped.items():
+        together = f"skip  0/{sum(check.max_score for check in alike)}  {len(alike)} checks"
+        lines.append(f"{together if alike[1:] else row(alike[0])}  [{why}]")
+    return lines
+
+
+def not_started(result: Result, section: Section) -> list[str]:
+    """What to say in place of the checks, if all that is wrong is that nothing is written yet."""
+    failed = [check for check in result.checks_of(section) if check.status == "failed"]
+    if section.score or not failed or not all(check.unwritten for check in failed):
+        return []
+    first = failed[0]
+    place = f", at line {first.line} of {first.file}" if first.file else ""
+    return [f"Start with {first.unwritten}{place}. The handout is docs/{section.id}.md."]
 
 
 def total(result: Result) -> str:
@@ -53,11 +73,12 @@ def still_to_come(result: Result, section: Section) -> list[str]:
 
 def details(result: Result) -> str:
     """Each failure in full, then the advice and notes, then what to do first."""
-    failed = [check for check in result.checks if check.status == "failed"]
+    begun = [section for section in result.assignments if not not_started(result, section)]
+    failed = [c for section in begun for c in result.checks_of(section) if c.status == "failed"]
     passed = [check for check in result.checks if check.status == "passed"]
     remarks = [c for c in passed if (c.feedback.what if c.feedback.allows_for else c.message)]
     blocks = [f"GRADER ERROR\n{indent(error)}" for error in result.errors]
-    blocks += [f"{row(check)}\n{indent(check.message)}".rstrip() for check in failed]
+    blocks += map(failure, failed)
     advice = [f"Note  {check.title}\n{indent(check.message)}" for check in remarks]
     if forgiven := dict.fromkeys(title for c in passed for title in c.feedback.allows_for):
         advice.append(f"Note  {CHARGED_ONCE}\n{indent(chr(10).join(forgiven))}")
@@ -65,11 +86,13 @@ def details(result: Result) -> str:
     if advice:
         blocks.append("\n".join(advice))
     if first := next((check for check in failed if not check.hidden), None):
-        blocks.append(
-            f'Start with "{first.title}".\n'
-            f"To see that check alone: searchlab grade --check {first.id}"
-        )
+        blocks.append(f'Start with "{first.title}".')
     return "\n\n".join(blocks)
+
+
+def failure(check: Check) -> str:
+    rerun = "" if check.hidden else f"\nRerun it: searchlab grade --check {check.id}"
+    return f"{row(check)}\n{indent(check.message + rerun)}".rstrip()
 
 
 def notes(result: Result) -> list[str]:

@@ -60,6 +60,14 @@ def solving(
     return student.command(*statements[not plain :], in_worker=not plain)
 
 
+def exploring(game: Game) -> str:
+    """Nothing, if the dictionary is too long to show."""
+    words = game.dictionary or ()
+    if len(words) > MOST_WORDS or not "".join([game.board, *words]).isascii():
+        return ""
+    return f"searchlab explore boggle {game.board} {','.join(words)}".strip()
+
+
 def _switch(student: Student) -> str:
     name = student.call(probe.switch) or ""
     return name if name.isidentifier() else "clever"

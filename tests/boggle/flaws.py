@@ -10,7 +10,7 @@ from collections.abc import Container
 from searchlab.errors import Failure
 from searchlab.judge.checks import some
 
-from . import oracle
+from . import oracle, rules
 from .report import NUMBER, Report, Token
 
 
@@ -85,9 +85,10 @@ def alphabetical(report: Report) -> None:
 def score(report: Report) -> None:
     expected = oracle.score(report.listed)
     if report.scores and expected not in [number.value for number in report.scores]:
+        table = (f"{points} for {lengths}" for lengths, points in rules.scoring_table().items())
         raise Failure(
             f"These words score {expected}, but your report says {report.scores[-1].text[:20]}.",
-            hint="by length, 3 or 4 letters score 1; 5 score 2; 6, 3; 7, 5; and 8 or more, 11.",
+            hint=f"the points by length are {'; '.join(table)}.",
         )
 
 

@@ -7,12 +7,12 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from searchlab import source
-from searchlab.errors import Failure
+from searchlab.errors import Failure, Overran
 from searchlab.feedback import last_lines
 from searchlab.judge.checks import once, some, trying
 from searchlab.worker.student import Student
 
-from . import commands, games, oracle, probe
+from . import causes, commands, games, oracle, probe
 from .oracle import Game
 from .report import Report, Style, on_screen
 
@@ -40,6 +40,21 @@ class Habits(NamedTuple):
     def report(self, student: Student, game: Game) -> Report:
         text = (game := self.fit(game)).board_file(self.file_ending)
         return Report(student.call(probe.report, text, game.dictionary), game, self.style)
+
+    def unrestored_path(self, student: Student) -> str:
+        return causes.path_is_not_restored(student, self.fit(games.SHORTER), self.file_ending)
+
+    @contextmanager
+    def timed(self, student: Student) -> Iterator[None]:
+        """For a run with cleverness: if it has to be stopped, see whether that is for want of it."""
+        try:
+            yield
+        except Overran as stop:
+            small = self.fit(games.SHORT_NONSENSE)
+            if hint := causes.does_not_prune(student, small, self.file_ending, self.style):
+                stop.hint, stop.where = hint, ()
+                stop.see_it = commands.exploring(small)
+            raise
 
 
 @once
@@ -78,7 +93,8 @@ def _first_that_works(student: Student) -> tuple[Habits, Report]:
                 raise Failure(
                     "Looked for the words on the board, such as MX and MXK, and saw none of them.",
                     printed=excerpt(printed),
-                    hint="boards are in upper case, and dictionaries in lower case.",
+                    hint=trial.unrestored_path(student)
+                    or "boards are in upper case, and dictionaries in lower case.",
                 )
         except Failure as failure:
             failures.append(failure)

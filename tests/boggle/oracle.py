@@ -13,11 +13,13 @@ from typing import NamedTuple
 from searchlab.course import ROOT
 from searchlab.judge.checks import shared
 
+from .rules import POINTS_FROM_LENGTH
+
 Position = tuple[int, int]
 Trail = tuple[Position, ...]
 LIBRARY = "sqlite3"
 PATHS = {2: 64, 3: 10_305, 4: 12_029_640}  # how many paths a board of each size has
-SCORE_FROM_LENGTH = {8: 11, 7: 5, 6: 3, 5: 2, 3: 1, 0: 0}
+SCORE_FROM_LENGTH = dict(reversed(POINTS_FROM_LENGTH.items())) | {0: 0}
 
 
 class Game(NamedTuple):
@@ -86,6 +88,21 @@ def words_on(game: Game) -> frozenset[str]:
             if size <= len(game.rows) ** 2
         ]
         return frozenset(word for query in queries for (word,) in database.execute(query))
+
+
+def paths_worth_following(game: Game) -> list[int]:
+    """How many moves of each depth a solver makes with cleverness."""
+    query = """WITH RECURSIVE way(tile, text, used) AS (
+            SELECT tile, letter, json_array(tile) FROM step WHERE start < 0 UNION ALL
+            SELECT s.tile, text || letter, json_insert(used, '$[#]', s.tile)
+            FROM way JOIN step s ON s.start = way.tile
+            WHERE s.tile NOT IN (SELECT value FROM json_each(used))
+            AND EXISTS (SELECT 1 FROM words WHERE word BETWEEN text AND text || char(65535)))
+        SELECT count(*) FROM way GROUP BY length(text)"""
+    with closing(_database(game)) as database:
+        database.execute("CREATE TABLE words (word UNIQUE ON CONFLICT IGNORE)")
+        database.executemany("INSERT INTO words VALUES (?)", zip(game.words))
+        return [count for (count,) in database.execute(query)]
 
 
 def score(words: Iterable[str]) -> int:

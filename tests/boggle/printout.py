@@ -17,11 +17,14 @@ def run(student: Student, board_file: Path, part: str) -> str:
 
 
 def read_board(path: Path) -> Game:
-    text = path.read_text(encoding="utf-8-sig", errors="replace").upper()
-    lines = text.replace(",", " ").replace(";", " ").splitlines()
+    return as_board(path.read_text(encoding="utf-8-sig", errors="replace"), str(path))
+
+
+def as_board(text: str, name: str) -> Game:
+    lines = text.upper().replace(",", " ").replace(";", " ").splitlines()
     rows = ["".join(line.split()) for line in lines if line.strip()]
     if not "".join(rows).isalpha() or any(len(row) != len(rows) for row in rows):
-        raise UsageError(f"{path} is not a board: it should be N lines of N letters.")
+        raise UsageError(f"{name} is not a board: it should be N lines of N letters.")
     return Game("/".join(rows))
 
 

@@ -205,6 +205,44 @@ def timed_report(
     return report(code, board, words, clever, afresh=False), time.perf_counter() - started
 
 
+def growing_path(code: "Code", board: str, words: list[str]) -> tuple[str, str, int, int] | None:
+    """A function, a collection of positions that outgrew one call of it, and its two sizes."""
+    calls: list[tuple[Any, list[tuple[str, Any, int]]]] = []
+    found: list[tuple[str, str, int, int]] = []
+
+    def watch(frame: Any, event: str, _: Any) -> None:
+        if frame.f_code.co_filename not in code.files:
+            return
+        if event == "call":
+            is_recursive = any(caller is frame.f_code for caller, _ in calls)
+            names = frame.f_globals | dict(frame.f_locals) if is_recursive else {}
+            paths = [(n, v, len(v)) for n, v in names.items() if _is_path(v)]
+            calls.append((frame.f_code, paths))
+        elif event == "return" and calls:
+            for name, path, before in calls.pop()[1]:
+                if len(path) > before + 1:  # one may be for the caller to take off
+                    found.append((frame.f_code.co_name, name, before, len(path)))
+        if found:
+            sys.setprofile(None)
+
+    _install(words)
+    load(code)
+    sys.setprofile(watch)
+    try:
+        with suppress(Exception, SystemExit):
+            report(code, board, words, afresh=False)
+    finally:
+        sys.setprofile(None)
+    return found[0] if found else None
+
+
+def _is_path(value: Any) -> bool:
+    pairs = list(value) if type(value) in (list, set) and len(value) < 10 else []
+    return bool(pairs) and all(
+        type(pair) in (tuple, list) and list(map(type, pair)) == [int, int] for pair in pairs
+    )
+
+
 def _takes_one_file(run: Any) -> bool:
     parameters = inspect.signature(run).parameters
     return len(parameters) == 1 and "args" not in parameters

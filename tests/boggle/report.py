@@ -167,6 +167,12 @@ class Report:
         others |= {n for n in whole if UNIT.match(self.text, n.end)}
         return [n for n in whole if n.value > len(self.listed) and n not in others]
 
+    @property
+    def moves(self) -> int | None:
+        """The likeliest of those."""
+        labeled = [n for n in self.move_counts if re.search("move|check|explor|search", n.line)]
+        return max((int(n.value) for n in labeled or self.move_counts), default=None)
+
     @cached_property
     def times(self) -> list[Token]:
         """The numbers that could be the time: with a fraction, or with a unit."""

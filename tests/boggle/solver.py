@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from searchlab.errors import Failure, Fault, Stopped
 from searchlab.judge.checks import once
 from searchlab.worker.student import Student
 
-from . import flaws, games, oracle, probe
+from . import commands, flaws, games, oracle, probe
 from .habits import excerpt as excerpt
 from .habits import habits as habits
 from .habits import playing as playing
@@ -39,7 +39,8 @@ def play(
         _manages_4x4(student)
     text = game.board_file(usual.file_ending if ending is None else ending)
     started = time.monotonic()
-    printed = student.call(probe.report, text, game.dictionary, clever, own_names, afresh)
+    with usual.timed(student) if clever and len(game.rows) >= 4 else nullcontext():
+        printed = student.call(probe.report, text, game.dictionary, clever, own_names, afresh)
     return Report(printed, game, usual.style, time.monotonic() - started)
 
 
@@ -97,8 +98,16 @@ def expect_words(
                 if word in again.listed ^ oracle.words_on(simpler) and not is_stranger:
                     report = again
                     break
-        with playing(student, report.game, ending=ending):
-            flaws.words(report, hint, wrong)
+        if wrong & right:
+            hint = habits(student).unrestored_path(student) or hint
+        try:
+            with playing(student, report.game, ending=ending):
+                flaws.words(report, hint, wrong)
+        except Failure as failure:
+            failure.see_it = commands.exploring(report.game)
+            if report.game.dictionary and len(report.game.dictionary) <= commands.MOST_WORDS:
+                failure.printed = excerpt(report.printed)
+            raise
 
 
 @once
@@ -164,7 +173,8 @@ def _manages_4x4(student: Student) -> None:
     """A solver that cannot finish a small 4x4 game fails the check on speed, and no other."""
     try:
         with suppress(Failure), playing(student, game := habits(student).fit(games.SMALL_4X4)):
-            habits(student).report(student, game)
+            with habits(student).timed(student):
+                habits(student).report(student, game)
     except Stopped as stop:
         stop.culprit = "ten-by-ten"
         raise

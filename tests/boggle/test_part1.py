@@ -53,7 +53,7 @@ def test_load_board(student, rng):
         rows = board.split("/")
         text = "\n".join(" ".join(row) + line_end for row in rows) + ending
         command = partial(commands.loading, student, text, "print(board)")
-        with trying(command, f"With a file that holds {text!r}:"):
+        with trying(command, f"With a file that holds {text!r}:", student=student):
             matrix, shown = student.call(probe.loaded, text)
             expected = [list(row) for row in rows]
             if matrix != expected and not by_columns(student, board, matrix):
@@ -126,7 +126,7 @@ def test_legal_moves(student, rng):
         moves = sorted(oracle.touching(here, 4))
         given = container(map(tuple if container in (set, frozenset) else pair, moves))
         call = f"legalMoves({given}, {list(map(pair, before))})"
-        with trying(lambda: student.command("import boggle", printing(call))):
+        with trying(lambda: student.command("import boggle", printing(call)), student=student):
             got = student.call(probe.legal_moves, moves, before)
             hint = "every tile on the path is used up." if set(got) & set(before) else ""
             expect_moves(call, got, set(moves) - set(before), hint)
@@ -152,7 +152,8 @@ def test_examine_state(student, rng):
             given = f"{board.split('/')}, {path}, {words}, {form!r}, {rows_of(other)}"
             return student.command(f"print(probe.examined(code, {given}))", in_worker=True)
 
-        with trying(command, f"{situation(board, other)} and the dictionary {some(words)}:"):
+        case = f"{situation(board, other)} and the dictionary {some(words)}:"
+        with trying(command, case, student=student):
             got, says_yes = student.call(
                 probe.examined, board.split("/"), path, words, form, rows_of(other)
             )
@@ -209,7 +210,7 @@ def expect_moves(call, got, expected, hint):
 
 def on_board(student, board, statement, other):
     command = partial(commands.on_board, student, board, statement, other)
-    return trying(command, f"{situation(board, other)}:")
+    return trying(command, f"{situation(board, other)}:", student=student)
 
 
 def situation(board, other):

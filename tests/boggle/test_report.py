@@ -100,7 +100,8 @@ def expect_every_path(student, game):
                 f"A {size}x{size} board has {oracle.PATHS[size]:,} paths, "
                 f"but with clever=False your report has {has}.",
                 printed=solver.excerpt(report.printed),
-                hint="a move is a tile entered, start tiles and dead ends included." * bool(counts),
+                hint=solver.habits(student).unrestored_path(student)
+                or "a move is a tile entered, start tiles and dead ends included." * bool(counts),
                 follows="" if counts else "report-effort",
             )
         if lost := solver.play(student, game).listed - report.listed:

@@ -48,12 +48,9 @@ def measure(student: Student, game: Game, clever: bool) -> Trial:
     game = habits.pad(game)
     text = game.board_file(habits.file_ending)
     printed, seconds = student.call(probe.timed_report, text, game.dictionary, clever)
-    counts = Report(printed, game, habits.style).move_counts
-    labeled = [number for number in counts if re.search("move|check|explor|search", number.line)]
-    if not counts:
+    if (moves := Report(printed, game, habits.style).moves) is None:
         raise Failure("Looked for the number of moves.", printed=solver.excerpt(printed))
-    moves = max(number.value for number in labeled or counts)
-    return Trial(len(game.rows), game.board, clever, int(moves), round(seconds, 5))
+    return Trial(len(game.rows), game.board, clever, moves, round(seconds, 5))
 
 
 def words_by_length(student: Student, board: str) -> list[tuple[int, int, int]]:

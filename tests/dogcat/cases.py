@@ -146,6 +146,10 @@ def try_it(puzzle: Puzzle, expression: str, student: Student | None = None) -> s
     return student.command(*statements) if student else f'python -c "{"; ".join(statements)}"'
 
 
+def explore_it(puzzle: Puzzle) -> str:
+    return f"searchlab explore dogcat {' '.join(puzzle)}"
+
+
 def only_in_company(*lines: str) -> Failure:
     """For a wrong answer that does not come again when it is asked for alone."""
     return Failure(

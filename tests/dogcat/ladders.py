@@ -12,7 +12,7 @@ from searchlab.worker.pace import Floor, interfered
 from searchlab.worker.student import Student
 
 from . import oracle, probe
-from .cases import arrows, first_puzzle, number
+from .cases import arrows, explore_it, first_puzzle, number
 from .oracle import TOLERANCE
 from .probe import Puzzle
 from .survey import survey
@@ -127,11 +127,24 @@ def expect_optimal(runs: list[Run], planned: int, remark: Callable[[str], None])
             f"{len(wrong)} of the {len(runs)} searches went wrong; this is the simplest.",
             hint=hint,
             try_it=run.command(),
+            see_it=explore_it(run.puzzle),
+            printed=_printed_in(run),
         )
     for run in runs[:1]:
         run.footing.student.allow_for(*itertools.chain(*run.footing.excused.values()))
     if len(runs) < planned:
         remark(f"Your code is slow, so only {len(runs)} of the {planned} searches were run.")
+
+
+def _printed_in(run: Run) -> list[str] | None:
+    student, excused = run.footing.student, list(run.footing.excused)
+    if any(b"print" in source for source in student.submission.files.values()):
+        with suppress(Fault):
+            list(
+                student.stream(probe.solutions, [run.puzzle], True, excused, share=0.01, planned=1)
+            )
+            return student.printed
+    return None
 
 
 def _flaw(run: Run) -> tuple[str, str] | None:

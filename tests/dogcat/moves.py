@@ -93,6 +93,7 @@ def shown_by(student: Student, puzzle: Puzzle, expression: str) -> Iterator[None
         yield
     except Fault as fault:
         fault.try_it = try_it(puzzle, expression, student)
+        fault.printed = fault.printed or student.printed
         raise
 
 

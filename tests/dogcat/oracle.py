@@ -13,10 +13,11 @@ from numpy.typing import NDArray
 from searchlab.course import ROOT
 from searchlab.errors import GraderError
 
+from .rules import VALUE
+
 COSTS = ("steps", "scrabble", "frequency")
 TOLERANCE = 1e-4  # far above float rounding, and far below any real difference in cost
-#                   a  b  c  d  e  f  g  h  i  j  k  l  m  n  o  p  q   r  s  t  u  v  w  x  y  z
-PRICES = np.array([1, 3, 3, 2, 1, 4, 2, 4, 1, 6, 5, 1, 3, 1, 1, 3, 10, 1, 1, 1, 1, 4, 4, 6, 4, 10])
+PRICES = np.array([VALUE[letter] for letter in sorted(VALUE)])
 
 Numbers = NDArray[np.float64]
 Prices = dict[str, dict[str, float]]  # for each word, the price of the step to each neighbor

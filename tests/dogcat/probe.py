@@ -3,14 +3,19 @@
 A `forgiving` probe goes on past an exception, and leaves None or NaN in that answer's place.
 """
 
+import _thread
 import binascii
+import functools
 import gzip
 import itertools
 import math
 import os
 import re
 import reprlib
+import signal
 import struct
+import threading
+import time
 from array import array
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -20,6 +25,9 @@ if TYPE_CHECKING:
     from searchlab.worker.inside.loader import Code
 
 Puzzle = tuple[str, str, str]  # initial, goal, cost
+Step = tuple[str, list[tuple[str, float, float]]]  # a word expanded; each word queued, with g and h
+RECORDING: list[Step] = []
+MOST_EXPANSIONS = 10_000
 WORD_LIST = "words34.txt.gz"
 MOST_ACTIONS = 2000
 CHUNK = 250  # calls of h between looks at whether the judge has seen enough
@@ -187,6 +195,58 @@ def solutions(
         (total,) = unpack(_pack(code, [end.path_cost if end else 0], "path_cost"))
         h_values = unpack(_pack(code, list(map(h, path)), "h")).tolist()
         yield [str(node.state) for node in path], total, h_values, watched.expanded
+
+
+def time_in_h(code: "Code", puzzles: list[Puzzle]) -> Iterator[float]:
+    """For each search, the processor time that it spends in __init__ and h."""
+    import search
+
+    def timed(function: Callable[..., Any], *arguments: Any) -> Any:
+        nonlocal seconds
+        started = time.thread_time()
+        answer = function(*arguments)
+        seconds += time.thread_time() - started
+        return answer
+
+    for puzzle in puzzles:
+        seconds = 0.0
+        problem = timed(_make, code, puzzle)
+        search.astar_search(problem, functools.partial(timed, problem.h))
+        yield seconds
+
+
+def record_search(code: "Code", puzzle: Puzzle, use_h: bool, seconds: float) -> list[str]:
+    """The ladder that A* finds. However it ends, `recorded` then gives the steps that it took."""
+    import search
+
+    class Recorded(search.InstrumentedProblem):
+        def actions(self, state: Any) -> list[Any]:
+            if len(RECORDING) > MOST_EXPANSIONS:
+                raise code.Wrong(f"The search was stopped after {MOST_EXPANSIONS:,} expansions.")
+            RECORDING.append((str(state)[:20], []))
+            return _actions(code, self.problem, state)
+
+    def estimate(node: Any) -> float:
+        (g,) = unpack(_pack(code, [node.path_cost], "path_cost"))
+        (h,) = unpack(_pack(code, [problem.h(node) if use_h else 0], "h", nodes=[node]))
+        RECORDING[-1][1].append((str(node.state)[:20], g, h))
+        return h
+
+    def give_up(*_: Any) -> None:
+        raise TimeoutError(f"it was still going after {seconds:g} s")
+
+    RECORDING[:] = [("", [])]
+    signal.signal(signal.SIGINT, give_up)
+    (alarm := threading.Timer(seconds, _thread.interrupt_main)).start()
+    try:
+        end = search.astar_search(Recorded(problem := _make(code, puzzle)), estimate)
+    finally:
+        alarm.cancel()
+    return [str(node.state)[:20] for node in end.path()] if end else []
+
+
+def recorded(code: "Code") -> list[Step]:
+    return RECORDING
 
 
 def behavior(

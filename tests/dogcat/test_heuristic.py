@@ -7,7 +7,16 @@ import pytest
 from searchlab.errors import Failure
 
 from . import oracle, probe
-from .cases import arrows, each_cost, number, only_in_company, puzzle_for, try_it, unpack
+from .cases import (
+    arrows,
+    each_cost,
+    explore_it,
+    number,
+    only_in_company,
+    puzzle_for,
+    try_it,
+    unpack,
+)
 from .moves import shown_by
 from .plan import FLOOR, plan
 from .survey import Estimate, survey
@@ -31,7 +40,7 @@ def test_h_admissible(student, options, remark, cost):
         else:
             ladder, least = oracle.best_ladder(word, goal, cost), oracle.true_cost(word, goal, cost)
             why, hint = f"but {arrows(ladder)} costs only {number(least)}", HINTS[cost]
-        raise explain(
+        failure = explain(
             student,
             estimate,
             cost,
@@ -40,6 +49,8 @@ def test_h_admissible(student, options, remark, cost):
             f"That happens for {found.inadmissible:,} of the {found.pairs:,} pairs tried; "
             "this is the simplest.",
         )
+        failure.see_it = explore_it((word, goal, cost)) if failure.try_it and h > 0 else ""
+        raise failure
     allow_for_earlier_faults(student, found)
     if not found.complete:
         remark(f"Your code is slow, so h was checked on fewer goals: {found.pairs:,} pairs in all.")

@@ -40,6 +40,7 @@ def test_arguments(student, rng):
                 f"DC{puzzle!r} was accepted, but {why}.",
                 hint="check the arguments in __init__, and raise ValueError for a bad one.",
                 try_it=try_it(puzzle, "'accepted'", student),
+                printed=student.printed,
             )
 
     def expect_not_a_word(letters):
@@ -91,9 +92,11 @@ def test_goal_test(student, rng):
         with trying(try_it(puzzle, f"p.goal_test({goal!r})", student)):
             accepted = student.call(probe.goals_among, puzzle, oracle.graph(len(goal)).words)
         if others := (oracle.graph(len(goal)).index.keys() & accepted) - {goal}:
+            student.call(probe.goals_among, puzzle, [min(others)])
             raise Failure(
                 f"With goal {goal!r}, goal_test({min(others)!r}) should be False, but is not.",
                 try_it=try_it(puzzle, f"p.goal_test({min(others)!r})", student),
+                printed=student.printed,
             )
         if goal not in accepted:
             same_object = student.call(probe.accepts_own_goal, puzzle)
@@ -101,6 +104,7 @@ def test_goal_test(student, rng):
                 f"With goal {goal!r}, goal_test({goal!r}) should be True, but is not.",
                 hint="compare words with ==, not `is`." if same_object else "",
                 try_it=try_it(puzzle, f"p.goal_test({goal.upper()!r}.lower())", student),
+                printed=student.printed,
             )
 
     for_each(student, known_puzzles("steps")[:4] or [first_puzzle()], expect)
@@ -111,7 +115,7 @@ def test_repr(student, rng):
     """repr names both words and the cost"""
 
     def expect(puzzle):
-        with trying(try_it(puzzle, "repr(p)", student)):
+        with trying(try_it(puzzle, "repr(p)", student), student=student):
             label = student.call(probe.label, puzzle)
             if missing := [part for part in puzzle if part not in label.lower()]:
                 raise Failure(
@@ -176,7 +180,7 @@ def explain_trace(student, puzzle, others, question):
 
 
 def expect_accepted(student, puzzle):
-    with trying(lambda: try_it(puzzle, "p.initial", student)):
+    with trying(lambda: try_it(puzzle, "p.initial", student), student=student):
         if (initial := student.call(probe.initial_state, puzzle)) != puzzle[0]:
             raise Failure(
                 f"The search starts from self.initial, but DC{puzzle!r} has {initial!r} there.",

@@ -1,14 +1,12 @@
 """Checks on what A* finds with the student's problem."""
 
-from contextlib import suppress
-
 import pytest
 
-from searchlab.errors import Failure, TooSlow
+from searchlab.errors import Failure, GraderError, TooSlow
 from searchlab.judge.checks import once
 
-from . import oracle
-from .cases import arrows, each_cost, known_puzzles, number, to_solve
+from . import oracle, savings
+from .cases import arrows, each_cost, explore_it, first_puzzle, number, to_solve
 from .ladders import expect_optimal, solve
 
 
@@ -36,6 +34,7 @@ def test_deltas(student, options, cost):
                     f"h is {number(h)} there, but the rest costs {number(h - delta)}.",
                     hint="a positive delta is a place where h overestimates.",
                     try_it=run.command(),
+                    see_it=explore_it(run.puzzle),
                     follows=f"optimal-{cost}",
                 )
     student.allow_for(*terms.faults)
@@ -44,19 +43,23 @@ def test_deltas(student, options, cost):
 @each_cost
 @pytest.mark.needs("h-admissible-{cost}")
 @pytest.mark.needs("optimal-{cost}")
-def test_h_savings(student, options, remark, cost):
+def test_h_savings(student, remark, figures, cost):
     """How much work does h save?"""
-    runs, known = searches(student, options, cost)[0], known_puzzles(cost)
-    guided = [run for run in runs if run.ladder and run.puzzle in known][:3]
-    with suppress(TooSlow):
-        if blind := solve(student, [run.puzzle for run in guided], 0.005, use_h=False, least=0):
-            with_h, without = (
-                sum(r.expanded for r in both[: len(blind)]) for both in (guided, blind)
-            )
-            remark(
-                f"On {len(blind)} ladders A* expanded {with_h:,} nodes with it, "
-                f"and {without:,} with h = 0."
-            )
+    is_paid = bool(student.deliverable.checks[f"h-savings-{cost}"])
+    if not (found := savings.measure(student, cost, is_paid)):
+        if is_paid:
+            raise GraderError("None of the ladders in course.toml is in the word list.")
+        return
+    if is_paid and not found.is_proven:
+        raise TooSlow(str(found), "That h is too slow to try at every word for these goals.")
+    figures |= {f"Nodes ({cost})": found.nodes, f"Seconds in h ({cost})": found.seconds}
+    pars, share = savings.against_par(found.nodes, cost)
+    if is_paid and share < 1:
+        hint = "the nearer h is to the true cost, the fewer words A* expands."
+        raise Failure(
+            str(found), pars, hint=hint, see_it=explore_it((*first_puzzle()[:2], cost)), share=share
+        )
+    remark(f"{found}\n{pars}".strip())
 
 
 @once

@@ -54,7 +54,9 @@ class Intake:
         folders = (f"tests/{kind}{deliverable.name}" for kind in ("", "hidden/"))
         files = read_tree(deliverable.root, *folders, *deliverable.assignment.support)
         settings = checks, deliverable.limits, options.seed, options.exhaustive
-        self.grader = _hash(files | read_tree(PACKAGE, *GRADER), settings)
+        rules = deliverable.assignment.settings
+        self.grader = _hash(files | read_tree(PACKAGE, *GRADER), settings, rules)
+        deliverable.module("rules")  # a mistake in them stops the run, not each student's grading
 
     def take(self, deliveries: dict[str, Delivery], people: Directory) -> Listing:
         readings = {owner: self._read(Folder(d.folder)) for owner, d in deliveries.items()}

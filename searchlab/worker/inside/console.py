@@ -57,6 +57,13 @@ class Output(io.RawIOBase):
         self.collect()
         return self.kept.decode("utf-8", "replace")
 
+    def ends(self) -> str:
+        """Enough of the text to show. Another thread may ask for this."""
+        with suppress(Exception):
+            self._stream.flush()  # type: ignore[union-attr]
+        kept = self.kept[:2000] + b"\n" + self.kept[-2000:] if self.kept[4000:4001] else self.kept
+        return kept.decode("utf-8", "replace")
+
 
 class NoKeyboard(io.StringIO):
     def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
@@ -68,3 +75,7 @@ class NoKeyboard(io.StringIO):
 
 def refuse_breakpoint(*args: Any, **kwargs: Any) -> None:
     raise EOFError("breakpoint() waits for the keyboard, but nobody is there to type")
+
+
+def refuse_set_trace(*args: Any, **kwargs: Any) -> None:
+    raise EOFError("pdb.set_trace() waits for the keyboard, but nobody is there to type")

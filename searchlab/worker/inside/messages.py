@@ -58,6 +58,7 @@ class Loading:
 class Pulse:
     trace: Trace
     moved_on: bool  # to another call, since the last pulse
+    printed: str = ""
 
 
 @dataclass
@@ -79,6 +80,7 @@ class Done:
     cut_short: bool
     troubles: list[Trace]  # top-level statements that raised
     missing_files: list[Trace]
+    printed: str = ""
 
 
 @dataclass

@@ -17,11 +17,12 @@ import time
 import traceback
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 from types import GeneratorType
 from typing import Any
 
 from . import snippets
-from .console import refuse_breakpoint
+from .console import refuse_breakpoint, refuse_set_trace
 from .loader import Code
 from .messages import (
     Call,
@@ -55,12 +56,16 @@ class Server:
 
         sys.path += settings["site_packages"]
         self.probes = vars(snippets) | vars(importlib.import_module("probe"))
+        if any(b"pdb" in Path(name).read_bytes() for name in settings["files"]):  # a slow import
+            vars(importlib.import_module("pdb"))["set_trace"] = refuse_set_trace
         sys.path[0] = os.getcwd()
         sys.modules["searchlab"] = None  # type: ignore[assignment]
         sys.breakpointhook = refuse_breakpoint
         site.setquit()
         gc.set_threshold(20_000)  # or it would walk the student's tables again and again
         faulthandler.enable(self.crash_log, all_threads=True)
+        if sys.platform != "win32":  # not SIGABRT, for which macOS opens a crash dialog
+            faulthandler.register(signal.SIGUSR1, self.crash_log, chain=True)
         for descriptor in (0, 1, 2):
             os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
         self.code = Code(settings["files"], settings["output_bytes"], self.announce)
@@ -93,9 +98,8 @@ class Server:
             self.stream(value)
             value, cut_short = None, code.cancelled
         code.output.collect()
-        self.send(
-            Done(value, code.output.size, cut_short, code.troubles[:5], code.missing_files[:5])
-        )
+        troubles, missing, output = code.troubles[:5], code.missing_files[:5], code.output
+        self.send(Done(value, output.size, cut_short, troubles, missing, output.ends()))
 
     def stream(self, items: Iterator[Any]) -> None:
         batch, sent_at = [], 0.0
@@ -131,7 +135,8 @@ class Server:
                 stack = list(traceback.walk_stack(main))[::-1]
                 call = next((f for f, _ in stack if f.f_code.co_filename in self.code.files), None)
                 if call:
-                    self.send(Pulse(self.code.locate(stack), moved_on=call is not previous))
+                    trace, moved_on = self.code.locate(stack), call is not previous
+                    self.send(Pulse(trace, moved_on, self.code.output.ends()))
                     previous = call
 
     def send_items(self, items: list[Any]) -> None:

@@ -4,8 +4,6 @@ import textwrap
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from searchlab.course import ROOT
-
 BASES = Path(__file__).parent / "bases"
 MODULES = {"dogcat": "dc.py", "boggle": "boggle.py"}
 
@@ -17,7 +15,7 @@ class Example:
     loses: str = ""  # patterns for the checks that lose some or all of their points
     says: str = ""  # a regular expression that the feedback must match
     swap: dict[str, str] = field(default_factory=dict)  # edits to the base's text
-    base: Path = ROOT  # the folder of the solution to edit
+    base: Path = BASES / "polished"  # the folder of the solution to edit
     score: int | None = None  # if some check earns a part of its points
     never_says: str = ""
     shows: str = ""  # a regular expression that the output of the first "Try it" must match

@@ -1,7 +1,5 @@
 """Fills the templates from the grades. With a marker, the pages have their forms too."""
 
-import base64
-import hashlib
 from collections import defaultdict
 from functools import cache
 from pathlib import Path
@@ -14,6 +12,7 @@ from markupsafe import Markup
 from searchlab import questions
 from searchlab.course import ROOT, Limits
 from searchlab.feedback import printable
+from searchlab.files import allowing
 from searchlab.instructor.classroom import exports, kept, rubrics
 from searchlab.instructor.classroom.grades import Grade
 from searchlab.instructor.classroom.kept import Kept
@@ -38,8 +37,7 @@ def student_address(id: str) -> str:
 
 
 def _hashes(suffix: str) -> str:
-    digests = (hashlib.sha256(t.encode()).digest() for n, t in ASSETS.items() if n.endswith(suffix))
-    return " ".join(f"'sha256-{base64.b64encode(digest).decode()}'" for digest in digests)
+    return allowing(*(text for name, text in ASSETS.items() if name.endswith(suffix)))
 
 
 POLICY = (

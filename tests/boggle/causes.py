@@ -1,0 +1,44 @@
+"""Two common causes of a solver's going wrong, each shown by a run of its own."""
+
+from contextlib import suppress
+
+from searchlab.errors import Fault
+from searchlab.judge.checks import once
+from searchlab.worker.student import Student
+
+from . import oracle, probe
+from .oracle import Game
+from .report import Report, Style
+
+
+@once
+def path_is_not_restored(student: Student, game: Game, ending: str) -> str:
+    """A hint, if a recursive call leaves the tiles of its own calls on the path."""
+    with suppress(Fault):
+        if len(game.rows) == 3 and (
+            found := student.call(probe.growing_path, game.board_file(ending), game.dictionary)
+        ):
+            function, name, before, after = found
+            return (
+                f"a call of {function} began with {before} positions in `{name}` and ended with "
+                f"{after}, so the next path cannot use those tiles. Take off what you add, or "
+                "pass on a copy."
+            )
+    return ""
+
+
+@once
+def does_not_prune(student: Student, game: Game, ending: str, style: Style) -> str:
+    """A hint, if the solver follows most of the paths of a 3x3 board that has few words."""
+    with suppress(Fault):
+        if len(game.rows) == 3:
+            printed = student.call(probe.report, game.board_file(ending), game.dictionary)
+            moves = Report(printed, game, style).moves or 0
+            if oracle.PATHS[3] / 2 < moves <= 2 * oracle.PATHS[3]:
+                return (
+                    f"it is not stuck, but it does not prune. With {len(game.words)} words to find "
+                    f"it made {moves:,} moves on a 3x3 board, which has {oracle.PATHS[3]:,} paths; "
+                    f"a 4x4 has {oracle.PATHS[4]:,}. Print the strings that it tries: which of "
+                    "them was there no point in making longer?"
+                )
+    return ""
