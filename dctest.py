@@ -17,8 +17,19 @@ PAIRS = [
     ("icky", "murk"),
 ]
 # The least cost of each pair under the three costs, for the word list with this checksum.
-CHECKSUM = 0
-OPTIMA: dict[tuple[str, str], tuple[float, float, float]] = {}
+CHECKSUM = 2866958911
+OPTIMA: dict[tuple[str, str], tuple[float, float, float]] = {
+    ("dog", "cat"): (3, 5, 25.69586),
+    ("bear", "duck"): (4, 11, 38.24),
+    ("kit", "zap"): (3, 14, 33.27397),
+    ("ask", "why"): (6, 15, 42.49283),
+    ("face", "pill"): (4, 6, 34.95063),
+    ("icky", "poop"): (7, 11, 84.23225),
+    ("quiz", "kook"): (7, 15, 68.8215),
+    ("quad", "zoom"): (7, 19, 62.39131),
+    ("icky", "murk"): (9, 15, 97.35294),
+    ("oozy", "aqua"): (-1, -1, -1),
+}
 
 
 def verdict(pair: tuple[str, str], cost: str, total: float) -> str:

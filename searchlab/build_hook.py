@@ -13,6 +13,8 @@ ALWAYS += ["LICENSE", "docs"]
 class CourseFiles(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if version == "editable":  # which reads them where they are
+            if not self.root.isascii():  # on Windows, Python 3.11 misreads such a path in a .pth
+                self.build_config.target_config["dev-mode-exact"] = True
             return
         root = Path(self.root)
         course = tomllib.loads((root / "course.toml").read_text(encoding="utf-8-sig"))

@@ -102,6 +102,8 @@ def parser() -> argparse.ArgumentParser:
         )
         add("--seed", type=int, default=0, metavar="N", help="for Gradescope or nbgrader to use")
 
+        command(refresh, "[instructor]")
+
         add = command(grade_class, "[instructor]")
         add("dir", type=Path, metavar="DIR", help="a folder of clones, or an LMS's download")
         add("--out", type=Path, required=True, help="the folder for results, marks and exports")
@@ -153,7 +155,7 @@ def grade(course: Course, args: argparse.Namespace) -> int:
         ids = tuple(id for id in args.check if id.partition("/")[0] in course.assignments)
         result = grade_folder(course, args.dir, Options(args.seed, args.exhaustive, ids))
         writer = importlib.import_module(f"searchlab.writers.{args.platform or 'text'}")
-        writer.publish(result, args.dir)
+        writer.publish(result, args.dir, course)
         if args.json:
             result.save(args.json)
         if result.errors:
@@ -202,6 +204,14 @@ def release(course: Course, args: argparse.Namespace) -> int:
 
     _warn_if_edits_go_unread(args.course)
     release(course, args.course, args.out, args.format, args.seed)
+    return SUCCESS
+
+
+def refresh(course: Course, args: argparse.Namespace) -> int:
+    """Rewrite the model solutions' tables and the handouts' samples to agree with course.toml."""
+    from searchlab.instructor.release.refresh import refresh
+
+    refresh(course)
     return SUCCESS
 
 

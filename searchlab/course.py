@@ -1,9 +1,10 @@
 """course.toml, and where the course's trusted files are."""
 
 import difflib
+import math
 import tomllib
 from collections.abc import Sequence
-from datetime import date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -41,6 +42,15 @@ class LatePolicy(Struct, frozen=True, forbid_unknown_fields=True):
     max_percent: Percent = 100
     choose: Literal["best", "deadline", "latest"] | None = None  # None is latest, with a warning
     slip_days: Count = 0
+
+    def days(self, due: datetime, submitted: datetime) -> int:
+        """Each 24 hours begun counts, once the grace is over. In UTC, since clocks change."""
+        late = submitted.astimezone(UTC) - due.astimezone(UTC)
+        within_grace = late <= timedelta(minutes=self.grace_minutes)
+        return 0 if within_grace else math.ceil(late / timedelta(days=1))
+
+    def percent(self, days: int) -> float:
+        return min(days * self.percent_per_day, self.max_percent)
 
 
 class Part(Struct, frozen=True, forbid_unknown_fields=True):

@@ -27,7 +27,7 @@ class Check(Struct):
     try_it: str = ""
     too_slow: bool = False  # with more time, it might have earned its points
     unwritten: str = ""  # the function that it failed for want of
-    figures: dict[str, float] = {}  # what it measured, to rank a class by: less is better
+    figures: dict[str, int | float] = {}  # what it measured, to rank a class by: less is better
 
     def __post_init__(self) -> None:
         self.message = self.message or str(self.feedback)

@@ -5,6 +5,7 @@ import os
 from datetime import UTC, datetime
 from pathlib import Path
 
+from searchlab.course import Course
 from searchlab.errors import UsageError
 from searchlab.files import write_whole
 from searchlab.result import Result
@@ -20,7 +21,7 @@ FROM_ENVIRONMENT = {
 }
 
 
-def publish(result: Result, folder: Path) -> None:
+def publish(result: Result, folder: Path, course: Course | None = None) -> None:
     print(github.disarmed(text.render(result)))  # it runs in GitHub Actions
     (folder / "result.json").unlink(missing_ok=True)  # one that the student committed
     if result.errors:

@@ -1,26 +1,61 @@
 """The result for Gradescope: results/results.json, beside the submission folder."""
 
 import json
+from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+import msgspec
+from msgspec import Struct
+
+from searchlab.course import Course
 from searchlab.files import write_whole
 from searchlab.result import Result
 from searchlab.writers import text
 
 
-def publish(result: Result, folder: Path) -> None:
+class Dates(Struct):
+    due_date: datetime | None = None
+
+
+class User(Struct):
+    assignment: Dates | None = None  # with any extension of theirs
+
+
+class Metadata(Struct):
+    """What we use of submission_metadata.json."""
+
+    created_at: datetime
+    assignment: Dates | None = None
+    users: list[User] = []
+
+
+def publish(result: Result, folder: Path, course: Course | None = None) -> None:
     print(text.render(result))  # only the instructor sees this log
-    to_come = [
-        line for section in result.assignments for line in text.still_to_come(result, section)
-    ]
-    record: dict[str, Any] = {"output_format": "text", "stdout_visibility": "hidden"}
-    if result.errors:  # with no score, Gradescope reports a failed run rather than a zero
-        record["output"] = text.total(result)
-    else:
-        record["output"] = "\n".join(text.notes(result) + to_come)
-        record["score"] = result.score
-        record["tests"] = [
+    root = folder.resolve().parent
+    record = failure(text.total(result)) if result.errors else _graded(result)
+    if course and not result.errors:
+        with suppress(FileNotFoundError):
+            metadata = (root / "submission_metadata.json").read_bytes()
+            _charge_lateness(record, msgspec.json.decode(metadata, type=Metadata), course)
+    record |= {"output_format": "text", "stdout_visibility": "hidden"}
+    write_whole(root / "results" / "results.json", json.dumps(record, indent=2).encode())
+
+
+def failure(why: str) -> dict[str, Any]:
+    """Gradescope rejects a result with no score, so this has a 0 that says that it is none."""
+    test = {"name": "NOT GRADED", "score": 0, "max_score": 0, "status": "failed", "output": why}
+    return {"score": 0, "output": why, "output_format": "text", "tests": [test]}
+
+
+def _graded(result: Result) -> dict[str, Any]:
+    checks = result.for_student().checks
+    to_come = [line for one in result.assignments for line in text.still_to_come(result, one)]
+    return {
+        "output": "\n".join(text.notes(result) + to_come),
+        "score": result.score,
+        "tests": [
             {
                 "name": check.title,
                 "score": check.score,
@@ -28,9 +63,30 @@ def publish(result: Result, folder: Path) -> None:
                 "status": "passed" if check.status == "passed" else "failed",
                 "output": check.message,
                 "output_format": "text",
-                "visibility": "hidden" if check.hidden else "visible",
+                "visibility": "after_published" if check.hidden else "visible",
             }
-            for check in result.for_student().checks
-        ]
-    results = folder.resolve().parent / "results" / "results.json"
-    write_whole(results, json.dumps(record, indent=2).encode())
+            for check in checks
+        ],
+        "leaderboard": [
+            {"name": name, "value": value, "order": "asc"}
+            for check in checks
+            for name, value in check.figures.items()
+        ],
+    }
+
+
+def _charge_lateness(record: dict[str, Any], metadata: Metadata, course: Course) -> None:
+    """By Gradescope's clock and its due date, which knows of the extensions given there."""
+    everyone = [metadata.assignment, *(user.assignment for user in metadata.users)]
+    dates = [own.due_date for own in everyone if own and own.due_date]
+    dates = dates or list(filter(None, map(course.due, course.assignments)))
+    submitted = course.localize(metadata.created_at)
+    if not dates or not (days := course.late.days(max(map(course.localize, dates)), submitted)):
+        return
+    said = f"Submitted {submitted:%Y-%m-%d %H:%M %Z}. Days late: {days}."
+    if course.late.slip_days:  # only the instructor knows how many are left
+        said += " Your instructor will apply any slip days and penalty."
+    elif penalty := round(record["score"] * course.late.percent(days) / 100, 2):
+        said += f" That costs {course.late.percent(days):g}% of {record['score']} points."
+        record["score"] = round(record["score"] - penalty, 2)
+    record["output"] = f"{said}\n{record['output']}"

@@ -3,6 +3,7 @@
 import textwrap
 from pathlib import Path
 
+from searchlab.course import Course
 from searchlab.result import Check, Result, Section
 
 LABELS = {"passed": "ok", "failed": "FAIL", "skipped": "skip"}
@@ -10,7 +11,7 @@ MARGIN = " " * 6
 CHARGED_ONCE = "A fault is charged once. Checks marked [not charged again] allowed for these:"
 
 
-def publish(result: Result, folder: Path) -> None:
+def publish(result: Result, folder: Path, course: Course | None = None) -> None:
     print(render(result), end="")
 
 

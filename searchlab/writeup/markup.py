@@ -20,12 +20,12 @@ MEDIA_TYPES = {kind: f"image/{kind}" for kind in ("png", "jpeg", "gif", "webp")}
 MEDIA_TYPES |= {"jpg": "image/jpeg", "svg": "image/svg+xml"}
 PICTURES = tuple(f".{kind}" for kind in MEDIA_TYPES)
 IMG_TAG = re.compile(r"""<img\b[^<>]{0,200}?\bsrc=["']([^"'<>\n]{1,200})["'][^<>]{0,200}>""", re.I)
-TIMES = re.compile(r"(?<=[\w)!])\*\*?(?=[\w(])")
+TIMES = re.compile(r"(?<=[\w)!])\*\*?(?=[\w(])|__(?:init|repr|main|name|file|str|eq|hash)__")
 
 
 @cache
 def parser() -> "MarkdownIt":
-    """HTML stays text. So does the * in N*N*N, which plain Markdown would swallow."""
+    """HTML stays text. So do N*N*N and __init__, which plain Markdown would take for emphasis."""
     from markdown_it import MarkdownIt
     from mdit_py_plugins.dollarmath import dollarmath_plugin
 

@@ -1,19 +1,28 @@
 """Page layout for the packet. Text is set exactly as written: none of it is read as markup."""
 
+import io
+import re
 import textwrap
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import matplotlib
 from fontTools.ttLib import TTLibError
 from fpdf import FPDF
 from fpdf.fonts import FontFace, TTFFont
+from matplotlib import mathtext
+from matplotlib.font_manager import FontProperties
+from PIL import Image
 
 from searchlab.errors import UsageError
 
 FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")  # DejaVu, which has most alphabets
 LINE = 5.2  # millimetres
 COLUMNS = 100  # of code, on one line
+FORMULA_DPI, LONGEST_FORMULA = 400, 600
+SHORT_FORMS = re.compile(r"\\(le|ge)(?![a-z])")  # which matplotlib knows only as \leq and \geq
 
 
 class Pages(FPDF):
@@ -27,6 +36,7 @@ class Pages(FPDF):
         self.add_font("text", "", FONTS / "DejaVuSans.ttf")
         self.add_font("text", "B", FONTS / "DejaVuSans-Bold.ttf")
         self.add_font("text", "I", FONTS / "DejaVuSans-Oblique.ttf")
+        self.add_font("text", "BI", FONTS / "DejaVuSans-BoldOblique.ttf")
         self.add_font("code", "", FONTS / "DejaVuSansMono.ttf")
         if extra_font:
             try:
@@ -69,6 +79,45 @@ class Pages(FPDF):
         )
         self.ln(2)
 
+    def words(self, text: str, style: str = "", font: str = "text") -> None:
+        """Go on along the line, and wrap."""
+        self.set_font(font, "".join(sorted(set(style))), 10)
+        self.write(LINE, self.legible(text))
+
+    def end_line(self, gap: float = 0) -> None:
+        self.ln(gap + LINE * (self.x > self.l_margin))
+
+    @contextmanager
+    def indented(self, mark: str) -> Iterator[None]:
+        self.end_line()
+        self.words(mark)
+        outer = self.l_margin
+        self.l_margin = self.x = min(outer + 8, self.w / 2)
+        yield
+        self.end_line()
+        self.l_margin = self.x = outer
+
+    def formula(self, latex: str, alone: bool) -> None:
+        """Raises ValueError for what matplotlib's subset of TeX lacks."""
+        if len(latex) > LONGEST_FORMULA:
+            raise ValueError
+        source, font = "${}$".format(SHORT_FORMS.sub(r"\\\1q", latex)), FontProperties(size=11)
+        depth = mathtext.math_to_image(source, png := io.BytesIO(), font, FORMULA_DPI, "png")
+        width, height = (side * 25.4 / FORMULA_DPI for side in Image.open(png).size)
+        if width > self.epw:
+            raise ValueError
+        alone = alone or height > 1.3 * LINE  # or it would run into the next line
+        if alone or self.x + width > self.w - self.r_margin:
+            self.end_line()
+        if self.will_page_break(max(height, LINE)):
+            self.add_page()
+        if alone:
+            self.image(png, self.l_margin + (self.epw - width) / 2, self.y, width)
+            self.ln(height + 2)
+        else:  # on the baseline of the text
+            self.image(png, self.x + 1, self.y + 3.65 - height + depth / self.k, width)
+            self.x += width
+
     def listing(self, text: str, numbered: bool = False) -> None:
         """Fixed-width text. A line too long for the page goes on below, after an arrow."""
         self.set_font("code", size=8)
@@ -95,6 +144,9 @@ class Pages(FPDF):
         self.ln(3)
 
     def figure(self, picture: bytes, caption: str) -> None:
+        if re.search(rb"<(\w+:)?image\b|<!ENTITY", picture):  # an SVG that would fetch other files
+            raise ValueError
+        self.end_line()
         self.image(picture, x=self.l_margin, w=self.epw, h=85, keep_aspect_ratio=True)
         self.prose(caption, size=9, style="I", align="C")
 

@@ -46,7 +46,7 @@ class Habits(NamedTuple):
 
     @contextmanager
     def timed(self, student: Student) -> Iterator[None]:
-        """For a run with cleverness: if it has to be stopped, see whether that is for want of it."""
+        """If a run with cleverness has to be stopped, see whether that is for want of any."""
         try:
             yield
         except Overran as stop:

@@ -171,10 +171,11 @@ def _agreement(report: Report) -> float:
 @once
 def _manages_4x4(student: Student) -> None:
     """A solver that cannot finish a small 4x4 game fails the check on speed, and no other."""
+    usual = habits(student)
+    game = usual.fit(games.SMALL_4X4)
     try:
-        with suppress(Failure), playing(student, game := habits(student).fit(games.SMALL_4X4)):
-            with habits(student).timed(student):
-                habits(student).report(student, game)
+        with suppress(Failure), playing(student, game), usual.timed(student):
+            usual.report(student, game)
     except Stopped as stop:
         stop.culprit = "ten-by-ten"
         raise

@@ -33,9 +33,12 @@ function layOut(searches) {
   for (const node of [...all].reverse()) node.leaves = sum(node.children) || 1;
   for (const node of all) {
     let first = node.first ?? 0;
-    const angle = (2 * Math.PI * (first + node.leaves / 2)) / all[0].leaves;
-    node.at = [Math.cos(angle), Math.sin(angle)].map((side) => (side * node.g) / farthest);
+    node.angle = (2 * Math.PI * (first + node.leaves / 2)) / all[0].leaves;
     for (const child of node.children) [child.first, first] = [first, first + child.leaves];
+  }
+  const turn = nodes.get(facts.goal)?.angle ?? 0; // the goal goes at the top, so that labels stack
+  for (const node of all) {
+    node.at = [Math.sin(node.angle - turn), -Math.cos(node.angle - turn)].map((x) => (x * node.g) / farthest);
   }
   return nodes;
 }
@@ -62,7 +65,7 @@ function drawTree(canvas, { words, reopened }, path, ink) {
   const known = path.filter((word) => words.has(word));
   trace(known.map((word) => words.get(word)), (point) => pen.lineTo(...point));
   stroke(ink, 2.5);
-  for (const word of known) label(pen, word, at(word)[0], at(word)[1] - 7);
+  for (const word of known) label(pen, word, at(word)[0] + (at(word)[0] > side - 50 ? -40 : 7), at(word)[1] + 4, "ink", "left");
 }
 
 function ending({ ladder }, words) {
@@ -93,7 +96,7 @@ function show(search, time) {
 function drawEstimates() {
   const [pen, width, height] = blank($("#estimates canvas"));
   const right = Math.max(1, ...points.map((p) => p.truth)) * 1.05;
-  const top = Math.min(2 * right, Math.max(right, ...points.map((p) => p.h * 1.1)));
+  const top = Math.min(2 * right, Math.max(1, ...points.map((p) => p.h * 1.5))), corner = Math.min(top, right);
   const x = (truth) => 46 + (truth / right) * (width - 66);
   const y = (h) => 20 + (1 - Math.min(Math.max(h, 0), top) / top) * (height - 62);
   const ticks = (end) => {
@@ -101,7 +104,7 @@ function drawEstimates() {
     return Array.from({ length: Math.floor(end / step) + 1 }, (_, i) => i * step);
   };
   Object.assign(pen, { strokeStyle: colour("quiet") });
-  pen.stroke(new Path2D(`M${x(0)} ${y(top)}V${y(0)}H${x(right)}M${x(0)} ${y(0)}L${x(right)} ${y(right)}`));
+  pen.stroke(new Path2D(`M${x(0)} ${y(top)}V${y(0)}H${x(right)}M${x(0)} ${y(0)}L${x(corner)} ${y(corner)}`));
   Object.assign(pen, { fillStyle: colour("blue"), globalAlpha: 0.45 });
   for (const p of points.filter((p) => !p.isOver)) pen.fillRect(x(p.truth) - 2, y(p.h) - 2, 4, 4);
   Object.assign(pen, { strokeStyle: colour("red"), globalAlpha: 1, lineWidth: 1.5 });
@@ -117,7 +120,7 @@ function drawEstimates() {
   for (const tick of ticks(top)) label(pen, number(tick), x(0) - 7, y(tick) + 4, "quiet", "right");
   label(pen, `true cost to ${facts.goal}`, x(right / 2), height - 4, "quiet");
   label(pen, "h", x(0), 12, "quiet");
-  label(pen, "h = true cost", x(right * 0.85), y(right * 0.85) - 6, "quiet", "right");
+  label(pen, "h = true cost", Math.min(x(corner) + 6, width - 90), y(corner) + 12, "quiet", "left");
 }
 
 $("#truth").textContent = facts.best.length
@@ -171,7 +174,7 @@ const over = points.filter((p) => p.isOver).sort((a, b) => b.h - b.truth - (a.h 
 const unusable = reachable.filter(([, h]) => h === null || h < -facts.tolerance);
 $("#estimates").hidden = !facts.estimates.length;
 $("#over").hidden = !over.length;
-$("#over tbody").append(...over.slice(0, 20).map((p) => row(p.word, number(p.h), number(p.truth))));
+$("#over tbody").append(...over.slice(0, 12).map((p) => row(p.word, number(p.h), number(p.truth))));
 $("#verdict").textContent = [
   `${count(reachable.length)} words have a ladder to ${facts.goal}.`,
   unusable.length ? `h raises an error, or gives no finite number from 0 up, at ${count(unusable.length)}, such as ${unusable[0][0]}.` : "",

@@ -201,6 +201,8 @@ def time_in_h(code: "Code", puzzles: list[Puzzle]) -> Iterator[float]:
     """For each search, the processor time that it spends in __init__ and h."""
     import search
 
+    seconds = 0.0
+
     def timed(function: Callable[..., Any], *arguments: Any) -> Any:
         nonlocal seconds
         started = time.thread_time()

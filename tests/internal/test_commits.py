@@ -132,7 +132,7 @@ def test_other_branches_and_uncommitted_changes_are_named(school):
 
 def test_a_term_counts_each_check_once_and_spends_slip_days_in_order(school):
     school.set("slip_days = 0", "slip_days = 1")
-    school.set("parts.1]\n", "parts.1]\ndue = 2027-01-28\n")
+    school.set("due = 2027-02-04T23:59:00", "due = 2027-01-28")
     school.commit("student01", {"boggle.py": RIGHT}, "2027-01-28T12:00:00-05:00")
     school.commit(
         "student01",

@@ -14,10 +14,10 @@ import pytest
 import yaml
 from nbgrader.api import Gradebook
 
-from searchlab.course import ROOT
+from searchlab.course import ROOT, load_course
 from searchlab.files import read_tree
 from searchlab.result import Check, Result, Section
-from searchlab.writers import github
+from searchlab.writers import github, gradescope
 
 from .helpers import (
     code_blocks,
@@ -64,7 +64,7 @@ def test_from_a_release_to_full_marks_in_the_workflow(tmp_path):
     template, clone = tmp_path / "template", tmp_path / "clone"
     assert searchlab("release", template).returncode == 0
     everything = contents(template)
-    for secret in (SOLUTION, HIDDEN_CHECK, b"startsAWord", b"atom and unau", b"BEGIN SOLUTION"):
+    for secret in (SOLUTION, HIDDEN_CHECK, b"prefixesOf", b"atom and unau", b"BEGIN SOLUTION"):
         assert secret not in everything
     commit_all(template)
     git(tmp_path, "clone", template, clone)
@@ -87,10 +87,11 @@ def test_from_a_release_to_full_marks_in_the_workflow(tmp_path):
 
     workflow = yaml.safe_load((clone / ".github/workflows/classroom.yml").read_text())
     assert workflow["permissions"] == {"contents": "read"}
-    for step in workflow["jobs"]["run-autograding-tests"]["steps"]:
-        if "run" in step:
-            done = run("bash", "-ec", step["run"], cwd=clone, env=env)
-            assert done.returncode == 0, done.stdout + done.stderr
+    steps = workflow["jobs"]["run-autograding-tests"]["steps"]
+    runs = [run("bash", "-ec", step["run"], cwd=clone, env=env) for step in steps if "run" in step]
+    assert [done.returncode for done in runs] == [0, 0, 0], runs
+    assert len(list(clone.glob("explore-*.html"))) == 2
+    done = runs[1]
     assert done.stdout.startswith("DOGCAT: 71/71")
     assert "::notice title=Autograding complete::Points 117/117" in done.stdout
     assert '::notice title=Autograding report::{"totalPoints":117,"maxPoints":117}' in done.stdout
@@ -122,7 +123,7 @@ def test_installed_from_a_git_url_and_from_a_wheel(tmp_path):
     (site / "lent.pth").write_text(sysconfig.get_path("purelib"))
     done = run("searchlab", "release", "again", "--part", "1", cwd=tmp_path, env=env)
     assert "18/18" in done.stdout, done.stderr
-    assert b"startsAWord" not in contents(tmp_path / "again")
+    assert b"prefixesOf" not in contents(tmp_path / "again")
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="needs actionlint")
@@ -156,10 +157,32 @@ def test_student_text_issues_no_command_and_no_markup(tmp_path, capsys, monkeypa
     assert re.search("(?s)\n````text\n.*<img.*\n````\n$", (tmp_path / "summary").read_text("utf-8"))
 
 
+@pytest.mark.parametrize(
+    ("extended", "errors", "score", "says"),
+    [(None, [], 8, "Days late: 2"), ("2027-05-09T00:00:00Z", [], 10, ""), (None, ["x"], 0, "NOT")],
+)
+def test_gradescope_goes_by_its_own_clock(extended, errors, score, says, tmp_path):
+    metadata = {
+        "created_at": "2027-05-02T09:00:00.365935-07:00",
+        "assignment": {"due_date": "2027-05-01T00:00:00.000000-07:00"},
+        "users": [{"assignment": {"due_date": extended}}],
+    }
+    (tmp_path / "submission_metadata.json").write_text(json.dumps(metadata))
+    checks = [Check("x/y", "Title", "passed", 10, 10, figures={"Nodes": 45})]
+    result = Result(
+        score=10, max_score=10, seed=0, sandbox="none", assignments=[], checks=checks, errors=errors
+    )
+    gradescope.publish(result, tmp_path / "submission", load_course())
+    results = json.loads((tmp_path / "results" / "results.json").read_text())
+    assert results["score"] == score and says in results["output"] and results["tests"]
+    assert errors or results["leaderboard"] == [{"name": "Nodes", "value": 45, "order": "asc"}]
+
+
 def test_classroom50(tmp_path):
     out = quick_release(tmp_path, "classroom50")
     assert SOLUTION not in contents(out) and HIDDEN_CHECK not in contents(out)
     assert len(contents(out / "autograder")) < 10 * 2**20
+    assert not (out / "template" / ".github").exists()  # or each push would be graded twice
     checkout = example("own-pytest-files-and-edited-support").write(out / "template")
     (checkout / "result.json").write_text('{"score": 8}')
     env = dict.fromkeys(["CLASSROOM", "ASSIGNMENT", "COMMIT_URL", "RELEASE_URL", "REVIEW_URL"], "x")
@@ -202,11 +225,14 @@ def test_gradescope(tmp_path):
         setup = run("bash", root / "source" / "setup.sh", cwd=root, env=env)
         assert setup.returncode == 0, setup.stderr
         example("repr-raises").write(root / "submission")
+        assert "GitHub" not in (out / "template" / "README.md").read_text("utf-8")
         done = run("bash", root / "source" / "run_autograder", cwd=root, env=env)
         assert done.returncode == 0, done.stdout + done.stderr
         results = json.loads((root / "results" / "results.json").read_text())
     assert (results["score"], results["output_format"]) == (9, "text")
-    assert [test["visibility"] for test in results["tests"]] == ["visible"] * 3 + ["hidden"]
+    assert [test["visibility"] for test in results["tests"]] == ["visible"] * 3 + [
+        "after_published"
+    ]
     assert "AttributeError" in results["tests"][2]["output"]
 
 

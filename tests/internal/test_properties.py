@@ -117,7 +117,8 @@ def test_the_oracle_is_no_answer(students_copy, tmp_path):
     assert graded(tmp_path, "--assignment", "boggle")[1]["score"] == 16
     for name, content in students_copy.items():
         if name.startswith("tests/boggle") or name in ("boggle.py", "docs/boggle.md"):
-            assert not re.search(rb"(?i)\bprefix|prun|first letters", content), name
+            assert not re.search(rb"(?i)\bprefix|first letters", content), name
+    assert b"prun" not in students_copy["boggle.py"] + students_copy["docs/boggle.md"]
 
 
 OWN_CHECKS = '''

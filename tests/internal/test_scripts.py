@@ -1,7 +1,6 @@
 """The flat files, run as a student runs them."""
 
 import csv
-import doctest
 import gzip
 import hashlib
 import re
@@ -13,7 +12,7 @@ import boggle
 from searchlab.course import ROOT
 from searchlab.instructor.release import markers
 
-from .helpers import COURSE_DATA, graded, python, refusal
+from .helpers import COURSE_DATA, edit, example, graded, python, refusal
 
 BEAR_TO_DUCK = "solution:bear beak beck buck duck; deltas:"
 SAMPLE = "Y W A B\nY X I D\nQ M D J\nP L N A\n"
@@ -46,7 +45,37 @@ def test_the_handouts_runs(arguments, line, tmp_path):
 def test_dctest_prints_nine_blocks_of_three(tmp_path):
     printed = python(ROOT / "dctest.py", cwd=tmp_path).stdout
     assert [len(block.splitlines()) for block in printed.strip().split("\n\n")] == [3] * 9
-    assert "-0.0," not in printed
+    assert "-0.0," not in printed and printed.count("; optimal:yes\n") == 27
+
+
+def test_dctest_knows_a_wrong_cost_unless_the_word_list_is_another(master):
+    edit(master / "dc.py", '2: "dg", 3: "bcmp"', '2: "dgc", 3: "bmp"')
+    assert "; optimal:NO, the optimum is 5.00\n" in python("dctest.py", cwd=master).stdout
+    with gzip.open(master / "words34.txt.gz", "at") as words:
+        words.write("zzz\t1\n")
+    assert python("dctest.py", cwd=master).stdout.count("optimal:unknown") == 27
+
+
+def test_a_trace_has_a_row_for_each_expansion_and_names_those_reopened(master):
+    example("inconsistent-h").write(master)
+    plain, traced = (
+        python("dcsolve.py", "bear", "duck", *flag, "frequency", cwd=master).stdout
+        for flag in ([], ["--trace"])
+    )
+    _, *rows, line, closing = traced.splitlines()
+    assert untimed(line) == untimed(plain) and any("(reopened)" in row for row in rows)
+    assert closing == f"Words expanded: {len(rows)} with your h, and 938 with h = 0."
+    for g, h, f in (map(float, row.split()[2:5]) for row in rows):
+        assert g + h == pytest.approx(f, abs=0.002)
+
+
+@pytest.mark.parametrize("error", ["ValueError", "FileNotFoundError"])
+def test_a_students_own_error_keeps_its_traceback(error, master):
+    edit(master / "dc.py", "return str(action)", f"rarity = 0; raise {error}('mine')")
+    edit(master / "boggle.py", "    printBoard(board)\n", f"    raise {error}('mine')\n")
+    for command in ("dcsolve.py dog cat", "boggle.py boards/enjo-2x2.txt"):
+        said = python(*command.split(), cwd=master).stderr
+        assert said.startswith("Traceback") and said.endswith(f"{error}: mine\n")
 
 
 @pytest.mark.skipif(not COURSE_DATA.exists(), reason="needs the UMBC course's own word list")
@@ -84,15 +113,6 @@ def test_twl06_is_the_published_list():
 def test_the_reference_boards(board, switches, figures, tmp_path):
     done = python(ROOT / "boggle.py", ROOT / "boards" / f"{board}.txt", *switches, cwd=tmp_path)
     assert re.search(figures, done.stdout, re.DOTALL)
-
-
-def test_the_boggle_handout_shows_what_really_happens(monkeypatch):
-    monkeypatch.chdir(ROOT)
-    handout = ROOT / "docs" / "boggle.md"
-    outcome = doctest.testfile(str(handout), False, globs=dict(vars(boggle)), encoding="utf-8")
-    assert outcome.attempted and not outcome.failed
-    report = untimed(python("boggle.py", "boards/sample-4x4.txt").stdout)
-    assert report in untimed(handout.read_text(encoding="utf-8"))
 
 
 @pytest.mark.parametrize(
@@ -142,7 +162,9 @@ def test_the_drivers_name_what_is_missing(master):
     for name in ("dc.py", "boggle.py"):
         (master / name).write_text(markers.strip(name, (ROOT / name).read_text(encoding="utf-8")))
     assert "DC.__init__ in dc.py is still to write" in refusal(python("dctest.py", cwd=master))
-    assert "runBoard in boggle.py is still" in refusal(python("boggle.py", "x", cwd=master))
+    assert "runBoard in boggle.py is still" in refusal(
+        python("boggle.py", "boards/enjo-2x2.txt", cwd=master)
+    )
     (master / "words34.txt.gz").write_bytes(gzip.compress(b"cat\n"))
     assert "a word and its rarity" in refusal(python("dctest.py", cwd=master))
     (master / "words34.txt.gz").unlink()

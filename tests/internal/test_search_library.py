@@ -67,6 +67,10 @@ def test_each_search_finds_its_path_or_none(algorithm, actions):
     assert algorithm(Roads(DIAMOND, "s", "nowhere")) is None
 
 
+def test_goals_in_a_list_match_by_equality():
+    assert search.Problem("dog", ["cat", "cow"]).goal_test("COW".lower())
+
+
 def test_a_depth_limit_that_matters_is_reported():
     assert search.depth_limited_search(Roads(DIAMOND, "s", "g"), limit=0) == "cutoff"
 

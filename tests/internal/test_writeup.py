@@ -79,19 +79,27 @@ def test_the_model_packets_are_whole_and_in_order(part, in_order, tmp_path):
 
 
 def test_a_students_text_comes_out_as_written(tmp_path):
-    odd = r"<b>x</b> &amp; **y** 2*3*4 __init__ {nb} \n --z-- été ≤ Ω"
+    odd = r"<b>x</b> 2*3*4 __init__ {nb} \n --z-- été ≤ Ω"
     long_line = "# " + "0123456789" * 40
     (tmp_path / "boggle.py").write_text(f"{(ROOT / 'boggle.py').read_text()}{long_line}\n")
     (tmp_path / "questions.md").write_text(
-        f"## B1\n{odd}\n\n中 ![gone](../gone.png)", encoding="utf-8"
+        f"## B1\n{odd}\n\n- **bold** $n^2 \\le 9$\n\n$\\nonesuch$ 中 ![gone](../gone.png)",
+        encoding="utf-8",
     )
     (tmp_path / "mine.txt").write_text("e n\r\nj o\r\n")
     command = ["packet", tmp_path, "--part", "2", "--name", "<i>", "--out", tmp_path / "p.pdf"]
     done = searchlab(*command, "--board", tmp_path / "mine.txt")
     assert done.returncode == 1
-    for warning in ("B2 has no answer", "gone.png is not a PNG", "font lacks 中"):
+    for warning in (
+        "B2 has no answer",
+        "no ../gone.png",
+        r"\nonesuch is shown as typed",
+        "font lacks 中",
+    ):
         assert warning in done.stderr
     text = pdf_text(tmp_path / "p.pdf")
+    assert "bold" in text and "**bold" not in text and "n^2" not in text
+    assert sum(len(page.images) for page in PdfReader(tmp_path / "p.pdf").pages) == 1
     assert odd in text and "<i>" in text and "<U+4E2D>" in text and "JEON" in text
     assert long_line.replace(" ", "") in re.sub(r"[\s↳]", "", text)
     assert "is not a board" in refusal(searchlab(*command, "--board", tmp_path / "boggle.py"))
@@ -133,7 +141,7 @@ def test_the_figures_in_b2_and_b3():
         assert f"| {size}x{size} | {bound:,} | {count:,} |" in ANSWERS["B3"]
     first, second = logs[1] - logs[0], logs[2] - logs[1]
     predicted = logs[2] + (third := 2 * second - first)
-    hours = 5 * 10 ** (predicted - logs[2]) / 3600
+    hours = 20 * 10 ** (predicted - logs[2]) / 3600
     for figure in (
         f"{first:.2f}",
         f"{second:.2f}",

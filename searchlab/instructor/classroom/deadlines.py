@@ -1,7 +1,6 @@
 """When a student's work is due, and what being late costs. Nothing here reads or writes a file."""
 
-import math
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 from typing import NamedTuple
 
 from searchlab.course import Course, LatePolicy
@@ -53,16 +52,12 @@ def lateness(
 ) -> Lateness:
     if not (submitted := terms.submitted or committed):
         return Lateness(terms.due, terms.extended, clock="unknown, so taken as on time")
-    days = days_late(course.late, terms.due, submitted) if terms.due else 0
+    days = course.late.days(terms.due, submitted) if terms.due else 0
     slipped = min(days, slip_days)
-    percent = min((days - slipped) * course.late.percent_per_day, course.late.max_percent)
+    percent = course.late.percent(days - slipped)
     clock = "extensions.csv" if terms.submitted else COMMIT_CLOCK
     when = course.localize(submitted)
     return Lateness(terms.due, terms.extended, when, clock, days, slipped, percent)
 
 
-def days_late(policy: LatePolicy, due: datetime, submitted: datetime) -> int:
-    """Each 24 hours begun counts, once the grace is over. In UTC, since clocks change."""
-    late = submitted.astimezone(UTC) - due.astimezone(UTC)
-    within_grace = late <= timedelta(minutes=policy.grace_minutes)
-    return 0 if within_grace else math.ceil(late / timedelta(days=1))
+days_late = LatePolicy.days

@@ -12,8 +12,8 @@ from searchlab.deliverable import deliverables
 from searchlab.errors import GraderError, UsageError
 from searchlab.files import Tree, read_tree, write_tree
 from searchlab.instructor.apart import grade_each
-from searchlab.instructor.release import markers
-from searchlab.instructor.release.build import master_text
+from searchlab.instructor.release import markers, refresh
+from searchlab.instructor.release.refresh import master_text
 from searchlab.judge.grade import grade
 from searchlab.result import Result
 from searchlab.snapshot import Folder
@@ -53,7 +53,8 @@ def require_right_scores(course: Course, tree: Tree) -> str:
     with tempfile.TemporaryDirectory() as scratch:
         release, models = Path(scratch, "release"), Path(scratch, "models")
         write_tree(release, tree)
-        write_tree(models, read_tree(ROOT, *(a.module for a in course.assignments.values())))
+        solutions = read_tree(ROOT, *(a.module for a in course.assignments.values()))
+        write_tree(models, solutions | refresh.code(course))
         stubs, solved = _grade_with(release, [release, models])
     if solved.errors or solved.score < solved.max_score:
         raise UsageError(f"The model solutions do not get full marks.\n\n{text.details(solved)}")

@@ -1,6 +1,7 @@
 """Builds the student's copy in memory. A file gets in only by being named here."""
 
 import json
+import math
 import re
 import tomllib
 from pathlib import Path
@@ -12,7 +13,8 @@ from searchlab import questions
 from searchlab.course import PACKAGE, ROOT, Course
 from searchlab.errors import UsageError
 from searchlab.files import Tree, digest, read_tree
-from searchlab.instructor.release import markers
+from searchlab.instructor.release import markers, refresh
+from searchlab.instructor.release.refresh import master_text as master_text
 from searchlab.submission import MANIFEST
 
 WORKFLOW = ".github/workflows/classroom.yml"
@@ -24,7 +26,7 @@ TEMPLATES = jinja2.Environment(
 )
 
 
-def students_copy(course: Course, settings: Path) -> Tree:
+def students_copy(course: Course, settings: Path, format: str = "github") -> Tree:
     """`settings` is the course.toml that `course` came from."""
     modules = [assignment.module for assignment in course.assignments.values()]
     provided = [name for a in course.assignments.values() for name in a.support + a.extras]
@@ -33,25 +35,30 @@ def students_copy(course: Course, settings: Path) -> Tree:
         if not (ROOT / name).exists():
             raise UsageError(f"{settings} names {name}, which is not in {ROOT}.")
     tree = read_tree(ROOT, *modules, *provided, *checks, "LICENSE", "docs/wordlists.md")
+    for name in course.assignments:
+        tree |= read_tree(ROOT, f"docs/{name}.svg")
+        tree.pop(f"tests/{name}/handout.py", None)
     for assignment in course.assignments.values():
         markers.require_in_functions(
             assignment.module, master_text(assignment.module), assignment.given
         )
+    fresh = {name: text.decode() for name, text in refresh.refreshed(course).items()}
     for name in tree:
         if name.endswith((".py", ".md")):
-            tree[name] = markers.strip(name, master_text(name)).encode()
+            tree[name] = markers.strip(name, fresh.get(name) or master_text(name)).encode()
 
     texts = {
-        "README.md": render("README.md", course=course, guide=_guide()),
+        "README.md": render("README.md", course=course, dates=_dates(course), guide=_guide(format)),
         ".gitignore": render("gitignore"),
-        WORKFLOW: render(
-            "classroom.yml", minutes=5 + round(2 * len(modules) * course.limits.seconds / 60)
-        ),
         "pyproject.toml": _project(),
         "course.toml": _settings(course, settings),
-        **{f"docs/{name}.md": _handout(course, name) for name in course.assignments},
+        **{f"docs/{name}.md": _handout(course, name, fresh) for name in course.assignments},
         **_questions(course),
     }
+    if format == "github":  # Classroom 50 has a workflow of its own, and the others need none
+        drawn = [name for name in course.assignments if f"tests/{name}/explore.py" in tree]
+        minutes = 5 + round(3 * len(modules) * course.limits.seconds / 60)
+        texts[WORKFLOW] = render("classroom.yml", minutes=minutes, drawn=drawn)
     tree |= {name: text.encode() for name, text in texts.items()} | _grader()
     theirs = [*modules, questions.FILE, "README.md", ".gitignore"]
     digests = {
@@ -76,30 +83,42 @@ def render(template: str, **values: object) -> str:
     return TEMPLATES.get_template(f"{template}.jinja").render(values)
 
 
-def master_text(name: str) -> str:
-    return questions.decode((ROOT / name).read_bytes()) + "\n"
-
-
 def _grader() -> Tree:
     shared = [p.name for p in PACKAGE.iterdir() if p.name not in ("instructor", "course_files")]
     return {f"searchlab/{name}": content for name, content in read_tree(PACKAGE, *shared).items()}
 
 
-def _guide() -> str:
-    """docs/students.md, less its title."""
-    return master_text("docs/students.md").partition("\n")[2].strip()
+def _guide(format: str) -> str:
+    """docs/students.md, less its title, and with this platform's way of handing in."""
+    guide = master_text("docs/students.md").partition("\n")[2].strip()
+    if format != "github":
+        own = f"## Hand in\n\n{render('hand_in.md', format=format)}\n"
+        guide = re.sub(r"(?s)## Hand in\n\n.*?\n\n", lambda _: own, guide, count=1)
+    return guide
 
 
-def _handout(course: Course, name: str) -> str:
-    due = course.due(name)
-    when = f"{due:%A %d %B %Y, %H:%M} ({course.timezone})" if due else "as your instructor says"
-    notice = f"**{course.heading(name)} is due {when}.**"
-    if course.late.percent_per_day:
-        notice += f" Late work loses {course.late.percent_per_day:g}% for each day or part of one."
-    title, _, body = markers.strip(f"docs/{name}.md", master_text(f"docs/{name}.md")).partition(
-        "\n"
+def _dates(course: Course) -> list[tuple[str, Course]]:
+    """Each assignment or, if it has them, each of its parts. The first due comes first."""
+    found = [
+        (name, course.choose([name], part))
+        for name, own in course.assignments.items()
+        for part in ([own.part] if own.part or not own.parts else list(own.parts))
+    ]
+    return sorted(
+        found, key=lambda one: due.timestamp() if (due := one[1].due(one[0])) else math.inf
     )
-    return f"{title}\n\n{notice}\n{body}"
+
+
+def _handout(course: Course, name: str, fresh: dict[str, str]) -> str:
+    notices = []
+    for _, one in _dates(course.choose([name])):
+        due = one.due(name)
+        when = f"{due:%A %d %B %Y, %H:%M} ({course.timezone})" if due else "as your instructor says"
+        notices.append(f"**{one.heading(name)} is due {when}.**")
+    if percent := course.late.percent_per_day:
+        notices.append(f"Late work loses {percent:g}% for each day or part of one.")
+    title, _, body = markers.strip(file := f"docs/{name}.md", fresh[file]).partition("\n")
+    return "\n".join([title, "", *notices, body])
 
 
 def _questions(course: Course) -> dict[str, str]:

@@ -15,7 +15,7 @@ NOT_WORK = {".git", ".venv", "__pycache__", ".pytest_cache", ".hypothesis", ".DS
 
 def release(course: Course, settings: Path, out: Path, format: str, seed: int) -> None:
     earlier = _earlier_release(out)
-    public = build.students_copy(course, settings)
+    public = build.students_copy(course, settings, format)
     private = build.with_hidden_checks(course, public)
     audit.require_no_secrets(course, public)
     print("Checking the release...", flush=True)

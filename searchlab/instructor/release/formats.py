@@ -1,6 +1,7 @@
 """Packages the student's copy for each platform."""
 
 import io
+import json
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from searchlab.course import Course
 from searchlab.files import Tree
 from searchlab.instructor.release import build
 from searchlab.instructor.release.build import render
+from searchlab.writers.gradescope import failure
 
 
 @dataclass
@@ -30,17 +32,19 @@ def github(release: Release) -> Tree:
 
 def classroom50(release: Release) -> Tree:
     """The bundle is served publicly, so it holds only what the template does."""
-    bundle = _under("grader", _without_workflow(release.public))
+    bundle = _under("grader", release.public)
     bundle["autograder.py"] = render("autograder.py").encode()
     bundle["requirements.txt"] = build.requirements()
     return _under("template", release.public) | _under("autograder", bundle)
 
 
 def gradescope(release: Release) -> Tree:
-    files = _under("grader", _without_workflow(release.private))
+    files = _under("grader", release.private)
     files["requirements.txt"] = build.requirements()
+    died = json.dumps(failure("NOT GRADED: the grader itself failed. Tell your instructor."))
     scripts = {
-        name: render(name, seed=release.seed).encode() for name in ("setup.sh", "run_autograder")
+        name: render(name, seed=release.seed, failure=died).encode()
+        for name in ("setup.sh", "run_autograder")
     }
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
@@ -55,12 +59,12 @@ def gradescope(release: Release) -> Tree:
 def nbgrader(release: Release) -> Tree:
     """A course folder. Solutions and hidden checks stay out of source/, which nbgrader copies."""
     course = release.course
-    tree = _under("grader", _without_workflow(release.private))
+    tree = _under("grader", release.private)
     tree["nbgrader_config.py"] = render(
         "nbgrader_config.py", course=course, seed=release.seed
     ).encode()
     for name in course.assignments:
-        files = _without_workflow(build.students_copy(course.choose([name]), release.settings))
+        files = build.students_copy(course.choose([name]), release.settings, "nbgrader")
         tree |= _under(f"source/{name}", files | {f"{name}.ipynb": _notebook(course, name)})
     return tree
 
@@ -112,7 +116,3 @@ def _notebook(course: Course, name: str) -> bytes:
 
 def _under(folder: str, tree: Tree) -> Tree:
     return {f"{folder}/{name}": content for name, content in tree.items()}
-
-
-def _without_workflow(tree: Tree) -> Tree:
-    return {name: content for name, content in tree.items() if name != build.WORKFLOW}

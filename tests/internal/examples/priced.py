@@ -38,6 +38,7 @@ EIGHTS = {"1, 6, 5": "1, 8, 5", "4, 6, 4": "4, 8, 4"}
 
 # fmt: off
 DOGCAT = [
+    dogcat("prints-in-a-wrong-h", "h-admissible-*", r"Your code printed:\n +\| at cwm\n.*See it: searchlab explore dogcat cwm", first_in(H, "print('at', node.state)", "if node.state == 'cwm' != self.goal: return 500")),
     dogcat("h-over-on-a-tenth", "h-admissible-*", "= 500, but", A_TENTH, shows="^500$"),
     dogcat("h-over-on-a-hundredth", "h-admissible-*", swap=h_is_500("__import__('zlib').crc32((node.state + self.goal).encode()) % 100 == 0"), slow=True),
     dogcat("h-over-for-long-words", "h-admissible-*", swap=h_is_500("len(self.goal) == 4 and node.state[:2] != self.goal[:2]"), slow=True),
@@ -72,6 +73,9 @@ DOGCAT = [
 ]
 
 BOGGLE = [
+    boggle("path-is-never-restored", "?", r"Hint: a call of walk began with \d positions in `path`", {"[*path, position], letters": "path, letters", "    if letters in words:": "    path.append(position)\n    if letters in words:"}),
+    part_1("prints-while-wrong", "legal-moves", r"Your code printed:\n +\| I got.*Rerun it: searchlab grade --check boggle/legal-moves", {"    return {move for move in moves if move not in path}": "    print('I got', len(path))\n    return moves"}),
+    part_1("pdb", "legal-moves", r"pdb.set_trace\(\) waits for the keyboard", {"    return {move for move in moves": "    __import__('pdb').set_trace()\n    return {move for move in moves"}),
     boggle("list-sorted-by-length", "report-sorted", swap={'", ".join(sorted(found))': '", ".join(sorted(sorted(found), key=len))'}, shows="EL, TI, ALE"),
     boggle("dead-ends-lost", "dead-ends", "not a dead end", only_if("onward"), never_says="QU", shows="Found 0 words", slow=True),
     boggle("last-word-lost", "dictionary", "Not in your report: VJW.*first nor last", {"upper().split())": "upper().split()[:-1])"}, score=49, shows="Found 2 words"),

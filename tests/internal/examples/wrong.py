@@ -446,7 +446,7 @@ BOGGLE = [
     boggle(
         "never-clever",
         "long-words any-size reference-boards ten-by-ten new-boards",
-        "was stopped after",
+        "was stopped after.*not stuck, but it does not prune.*10,305 moves",
         {"        if clever:": "        if False:"},
         limits={"call_seconds": 3},
     ),

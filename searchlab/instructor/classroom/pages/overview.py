@@ -26,6 +26,7 @@ class Summary(NamedTuple):
     failures: list[Failed]  # the commonest first
     final: int  # how many totals are
     size: int
+    ranking: tuple[list[str], list[tuple[Grade, dict[str, float]]]]
 
 
 class Concern(NamedTuple):
@@ -53,7 +54,20 @@ def summary(own: list[Grade]) -> Summary:
         ],
         sum(grade.total is not None for grade in own),
         len(own),
+        ranking(own),
     )
+
+
+def ranking(own: list[Grade]) -> tuple[list[str], list[tuple[Grade, dict[str, float]]]]:
+    """The names of what the checks measured, and everyone who has a figure, best first."""
+    rows = [
+        (grade, {name: n for check in grade.result.checks for name, n in check.figures.items()})
+        for grade in own
+        if grade.result
+    ]
+    rows.sort(key=lambda row: (-len(row[1]), sum(row[1].values())))
+    rows = [(grade, figures) for grade, figures in rows if figures]
+    return list(dict.fromkeys(name for _, figures in rows for name in figures)), rows
 
 
 def band(grade: Grade) -> int | None:

@@ -1,0 +1,94 @@
+"""What a student meets while working: the first run, their own prints, --watch and the pars."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from searchlab.course import ROOT, load_course
+from searchlab.files import write_tree
+
+from .examples.priced import H, dogcat, first_in
+from .helpers import course_with, edit, graded, lost, needs_bash
+
+STRONGER_H = """
+    def h(self, node):
+        wrong = sum(a != b for a, b in zip(node.state, self.goal))
+        ends = [self.goal, node.state][: max(0, wrong - 1)] if self.cost == "frequency" else []
+        nearest = ([dictionary[self.result(w, a)] for a in self.actions(w)] for w in ends)
+        return super().h(node) + sum(min(rarities, default=0) for rarities in nearest)
+"""
+HIDDEN_SEARCH = """
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        if (self.initial, self.goal) == ("fish", "bird"):
+            search.uniform_cost_search(self), search.uniform_cost_search(self)
+"""
+
+
+def savings(tmp_path, work, points):
+    """The row for frequency, after only the checks that it needs."""
+    course = course_with(tmp_path / "course.toml", **{"h-savings-frequency": points})
+    rows = [f"{name}-frequency" for name in ("h-admissible", "optimal", "h-savings")]
+    course.write_text(f"{course.read_text()}[assignments.dogcat.parts.q]\nchecks = {rows}\n")
+    done, result = graded(work.write(tmp_path), "--part", "q", "--course", course, goals=2)
+    assert not result["errors"], done.stdout
+    return result["checks"][-1]
+
+
+def test_a_first_run_says_where_to_start_in_a_few_lines(students_copy, tmp_path):
+    write_tree(tmp_path, students_copy)
+    done, _ = graded(tmp_path)
+    assert len(done.stdout.splitlines()) <= 12, done.stdout
+    assert re.search(r"(?s)Start with __init__, at line \d+ of dc.py.*loadBoard", done.stdout)
+    dates = re.findall(r"\| \d.*? \| (.*?) \|", students_copy["README.md"].decode())
+    assert dates == ["Boggle, Part 1", "Boggle, Part 2", "DOGCAT"]
+
+
+@needs_bash
+def test_watch_grades_again_on_a_save(tmp_path):
+    dogcat("right").write(tmp_path)
+    command = [sys.executable, "-m", "searchlab", "grade", "--watch", "--check", "dogcat/loads"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as watcher:
+        lines = (line for line in watcher.stdout if line.startswith(("Automatic", "Waiting")))
+        first, _ = next(lines), next(lines)
+        edit(tmp_path / "dc.py", "import search", "import (")
+        second, _ = next(lines), next(lines)
+        os.kill(watcher.pid, signal.SIGINT)
+    assert (first[-4:-1], second[-4:-1], watcher.returncode) == ("2/2", "0/2", 1)
+
+
+@pytest.mark.parametrize(
+    ("estimate", "score", "nodes"),
+    [
+        ("int(node.state != self.goal)", 0, 4997),
+        ("sum(map(str.__ne__, node.state, self.goal))", 2, 3828),
+        ("500 * (node.state == 'cwm')", 0, None),
+        ("500 * (node.state, self.goal).__eq__(('unau', 'duck'))", 0, None),
+    ],
+)
+def test_given_points_an_admissible_h_is_paid_by_par(estimate, score, nodes, tmp_path):
+    row = savings(tmp_path, dogcat("h", swap=first_in(H, f"return {estimate}")), points=4)
+    assert (row["score"], row["figures"].get("Nodes (frequency)")) == (score, nodes)
+
+
+def test_the_best_known_count_is_real(tmp_path):
+    row = savings(tmp_path, dogcat("stronger", methods=STRONGER_H), points=4)
+    best = load_course().assignments["dogcat"].settings["best_known"]["frequency"]
+    assert (row["score"], row["figures"]["Nodes (frequency)"]) == (4, best)
+
+
+def test_a_search_hidden_in_the_heuristic_shows_in_its_time(tmp_path):
+    row = savings(tmp_path, dogcat("hidden", methods=HIDDEN_SEARCH), points=4)
+    assert "took about" in row["message"] and row["figures"]["Seconds in h (frequency)"] > 0.05
+
+
+def test_the_model_meets_every_par(tmp_path):
+    points = {f"h-savings-{cost}": 2 for cost in ("steps", "scrabble", "frequency")}
+    (tmp_path / "dc.py").write_bytes((ROOT / "dc.py").read_bytes())
+    course = course_with(tmp_path / "course.toml", **points)
+    _, result = graded(tmp_path, "--assignment", "dogcat", "--course", course, goals=2)
+    assert result["max_score"] == 86 and not lost(result)
