@@ -124,6 +124,32 @@ def parser() -> argparse.ArgumentParser:
         add = command(history, "[instructor]")
         add("out", type=Path, metavar="OUT")
         add("student", metavar="STUDENT")
+
+        add = command(collect, "[instructor]")
+        add("dir", type=Path, metavar="DIR", help="the folder for the clones")
+        add("--out", type=Path, required=True, help="the folder that grade-class will use")
+        add("--roster", type=Path, required=True, metavar="FILE")
+        add("--url", required=True, metavar="PATTERN", help="with {username} or {group} in it")
+        add("--api", metavar="URL", help="GitHub's API, for a server other than github.com")
+        add("--jobs", type=int, default=8, metavar="N", help="how many at once (8)")
+
+        add = command(update, "[instructor]")
+        add("dir", type=Path, metavar="DIR", help="the students' clones")
+        add("--push", action="store_true", help="do it, and not just say what would be done")
+        add("--jobs", type=int, default=8, metavar="N", help="how many at once (8)")
+
+        add = command(return_, "[instructor]")
+        add("out", type=Path, metavar="OUT")
+        add("--to", type=Path, metavar="DIR", help="to a branch of the origin of each clone here")
+        add("--push", action="store_true", help="do it, and not just say what would be done")
+        add("--zip", type=Path, metavar="FILE", help="or in a zip for Canvas or Moodle")
+        add("--jobs", type=int, default=8, metavar="N", help="how many at once (8)")
+
+        add = command(similar, "[instructor]")
+        add("dir", type=Path, metavar="DIR", help="a folder of clones, or an LMS's download")
+        add("--out", type=Path, required=True, help="the folder that grade-class uses")
+        add("--archive", type=Path, action="extend", nargs="+", default=[], metavar="PAST")
+        add("--roster", type=Path, metavar="FILE", help="for the groups, if OUT has none yet")
     return top
 
 
@@ -240,6 +266,42 @@ def history(course: Course, args: argparse.Namespace) -> int:
     from searchlab.instructor.classroom.history import history
 
     print(history(course, args.out, args.student))
+    return SUCCESS
+
+
+def collect(course: Course, args: argparse.Namespace) -> int:
+    """Clone or fetch everyone's repository, and record when each commit was first seen."""
+    from searchlab.instructor.remote.collect import collect
+
+    went_well = collect(args.dir, args.out, args.roster, args.url, args.api, args.jobs)
+    return SUCCESS if went_well else TROUBLE
+
+
+def update(course: Course, args: argparse.Namespace) -> int:
+    """Bring a new release into the students' repositories, and keep all that they wrote."""
+    from searchlab.instructor.remote.update import update
+
+    _warn_if_edits_go_unread(args.course)
+    asked = course if args.assignment or args.part else None
+    return SUCCESS if update(args.dir, asked, args.course, args.push, args.jobs) else TROUBLE
+
+
+def return_(course: Course, args: argparse.Namespace) -> int:
+    """Give each student whose total is final their feedback."""
+    from searchlab.instructor.remote.handback import Handback
+
+    if bool(args.to) == bool(args.zip) or (args.zip and args.push):
+        raise UsageError("Give either --to DIR, perhaps with --push, or --zip FILE.")
+    ready = Handback(course, load_course(args.course), args.out, args.part, args.jobs)
+    went_well = ready.to_zip(args.zip) if args.zip else ready.to_repositories(args.to, args.push)
+    return SUCCESS if went_well else TROUBLE
+
+
+def similar(course: Course, args: argparse.Namespace) -> int:
+    """Rank pairs of programs that are alike, for a person to look at."""
+    from searchlab.instructor.similar.command import similar
+
+    similar(course, args.dir, args.out, args.archive, args.roster)
     return SUCCESS
 
 

@@ -23,6 +23,7 @@ Count = Annotated[int, Meta(ge=0)]
 Size = Annotated[int, Meta(gt=0)]
 Seconds = Annotated[float, Meta(gt=0)]
 Percent = Annotated[float, Meta(ge=0, le=100)]
+ShowHidden = Literal["total", "scores", "examples"]
 T = TypeVar("T")
 
 
@@ -82,6 +83,7 @@ class Course(Struct, frozen=True, forbid_unknown_fields=True):
     version: Literal[1] = 1
     title: str = ""
     timezone: str = "UTC"
+    show_hidden: ShowHidden = "scores"  # how much of a hidden check a student's feedback has
     limits: Limits = Limits()
     late: LatePolicy = LatePolicy()
 
@@ -181,6 +183,6 @@ def convert(value: Any, kind: type[T], key: str) -> T:
     try:
         return msgspec.convert(value, kind, str_keys=True)
     except msgspec.ValidationError as error:
-        cause, _, inner_key = str(error).partition(" - at `$")
+        cause, _, inner_key = str(error).replace("`key` in ", "").partition(" - at `$")
         where = (key + inner_key.rstrip("`")).lstrip(".") or "top level"
         raise ValueError(f"{where}: {cause}") from None

@@ -72,6 +72,12 @@ def parse(text: str, known: dict[str, Entry] | None = None) -> dict[str, Entry]:
     return _parse(text, known).entries
 
 
+def sections(text: str) -> dict[str, str]:
+    """The text from each heading to the next, by its question's id."""
+    starts = {match.start(): match[1].upper() for match in HEADING.finditer(text)}
+    return {starts[a]: text[a:b] for a, b in itertools.pairwise([*starts, len(text)])}
+
+
 def _texts(snapshot: Snapshot, limits: Limits) -> Iterator[tuple[str, str]]:
     def names() -> Iterator[str]:
         yield from [FILE] * (FILE in snapshot.entries(""))  # which usually saves a search

@@ -83,11 +83,15 @@ class Result(Struct, kw_only=True):
     def checks_of(self, section: Section) -> list[Check]:
         return [check for check in self.checks if check.id.startswith(f"{section.id}/")]
 
-    def for_student(self) -> "Result":
-        """This result with nothing of the hidden checks but their titles and scores."""
-        checks = [
-            Check(c.id, c.title, c.status, c.score, c.max_score, hidden=True) if c.hidden else c
-            for c in self.checks
+    def for_student(self, show_hidden: str = "scores") -> "Result":
+        """With only so much of the hidden checks: their total, their scores or their examples."""
+        checks = [c for c in self.checks if not c.hidden or show_hidden == "examples"]
+        hidden = [c for c in self.checks if c.hidden and show_hidden != "examples"]
+        if show_hidden == "total":
+            groups = ([c for c in self.checks_of(one) if c.hidden] for one in self.assignments)
+            hidden = [_together(group) for group in groups if group]
+        checks += [
+            Check(c.id, c.title, c.status, c.score, c.max_score, hidden=True) for c in hidden
         ]
         return msgspec.structs.replace(self, checks=checks, seed=0, evidence={})
 
@@ -101,3 +105,9 @@ class Result(Struct, kw_only=True):
     @classmethod
     def load(cls, path: Path) -> "Result":
         return msgspec.json.decode(path.read_bytes(), type=cls)
+
+
+def _together(checks: list[Check]) -> Check:
+    score, most = sum(c.score for c in checks), sum(c.max_score for c in checks)
+    id = f"{checks[0].id.partition('/')[0]}/hidden"
+    return Check(id, "Hidden checks", "passed" if score == most else "failed", score, most)

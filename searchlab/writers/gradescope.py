@@ -34,7 +34,7 @@ class Metadata(Struct):
 def publish(result: Result, folder: Path, course: Course | None = None) -> None:
     print(text.render(result))  # only the instructor sees this log
     root = folder.resolve().parent
-    record = failure(text.total(result)) if result.errors else _graded(result)
+    record = failure(text.total(result)) if result.errors else _graded(result, course)
     if course and not result.errors:
         with suppress(FileNotFoundError):
             metadata = (root / "submission_metadata.json").read_bytes()
@@ -49,8 +49,8 @@ def failure(why: str) -> dict[str, Any]:
     return {"score": 0, "output": why, "output_format": "text", "tests": [test]}
 
 
-def _graded(result: Result) -> dict[str, Any]:
-    checks = result.for_student().checks
+def _graded(result: Result, course: Course | None) -> dict[str, Any]:
+    checks = result.for_student(course.show_hidden if course else "scores").checks
     to_come = [line for one in result.assignments for line in text.still_to_come(result, one)]
     return {
         "output": "\n".join(text.notes(result) + to_come),

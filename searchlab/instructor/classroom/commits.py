@@ -1,7 +1,7 @@
 """Reads a clone's history with dulwich. Running git there could run what its config names."""
 
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -79,6 +79,23 @@ class Commit(Snapshot):
         return self._trees[folder]
 
 
+def origin_of(repo: Repo) -> str:
+    try:
+        return repo.get_config().get((b"remote", b"origin"), b"url").decode()
+    except KeyError:
+        return ""
+
+
+def ancestors(repo: Repo, tips: Iterable[str], known: Container[str] = ()) -> set[str]:
+    """The ids of these commits and all before them that the repository has, short of `known`."""
+    found, unread = set[str](), list(tips)
+    while unread and len(found) < MOST_COMMITS:
+        if (id := unread.pop()) not in found and id not in known and id.encode() in repo:
+            found.add(id)
+            unread += map(bytes.decode, Commit(Path(repo.path), id, repo).raw.parents)
+    return found
+
+
 class Clone:
     """The student made it, so any of this may raise any exception."""
 
@@ -126,6 +143,12 @@ class Clone:
         commits = [id for id in ids if isinstance(self.repo[id], objects.Commit)]
         return self._commit(commits[0]) if len(commits) == 1 else None
 
+    def rewritten(self, ids: Iterable[str]) -> list[Commit]:
+        """Those of these commits that are here, but no longer in HEAD's first line."""
+        kept = [self._commit(id.encode()) for id in ids if id and id.encode() in self.repo]
+        line = set(self.line(self.head)) if set(kept) - {self.head} else {self.head}
+        return [commit for commit in dict.fromkeys(kept) if commit not in line]
+
     def other_branches(self) -> Iterator[tuple[str, Commit, Commit | None]]:
         """Each that has commits of its own: its name, its last commit, and where it left HEAD's."""
         tips: dict[bytes, bytes] = {}
@@ -133,18 +156,11 @@ class Clone:
             if ref.startswith((b"refs/heads/", b"refs/remotes/")) and not ref.endswith(b"/HEAD"):
                 tips[id] = ref.split(b"/", 2)[2]
         tips.pop(self.head.id.encode(), None)
-        merged = self._ancestors() if tips else set()
+        merged = ancestors(self.repo, [self.head.id]) if tips else set()
         for last, name in tips.items():
-            if (tip := self._commit(last)) not in merged:
-                fork = next((commit for commit in self.line(tip) if commit in merged), None)
+            if (tip := self._commit(last)).id not in merged:
+                fork = next((commit for commit in self.line(tip) if commit.id in merged), None)
                 yield name.decode("utf-8", "replace"), tip, fork
-
-    def _ancestors(self) -> set[Commit]:
-        found, unread = {self.head}, [self.head]
-        while unread and len(found) < MOST_COMMITS:
-            unread += (new := set(self.parents(unread.pop())) - found)
-            found |= new
-        return found
 
     def _head(self) -> Commit:
         for ref in [b"HEAD", *DEFAULT_BRANCHES]:

@@ -48,14 +48,14 @@ def terms(listing: Listing, students: list[str], record: Record) -> Terms:
 
 
 def lateness(
-    course: Course, terms: Terms, committed: datetime | None, slip_days: int = 0
+    course: Course, terms: Terms, committed: datetime | None, slip_days: int = 0, clock: str = ""
 ) -> Lateness:
     if not (submitted := terms.submitted or committed):
         return Lateness(terms.due, terms.extended, clock="unknown, so taken as on time")
     days = course.late.days(terms.due, submitted) if terms.due else 0
     slipped = min(days, slip_days)
     percent = course.late.percent(days - slipped)
-    clock = "extensions.csv" if terms.submitted else COMMIT_CLOCK
+    clock = "extensions.csv" if terms.submitted else clock or COMMIT_CLOCK
     when = course.localize(submitted)
     return Lateness(terms.due, terms.extended, when, clock, days, slipped, percent)
 

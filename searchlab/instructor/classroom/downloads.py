@@ -26,6 +26,7 @@ class Delivery:
     has_history: bool = False  # a .git in it may be read
     attention: list[str] = field(default_factory=list)
     may_be_late: str = ""
+    return_as: str = ""  # the name under which its LMS takes a file of feedback back
 
 
 @dataclass
@@ -49,6 +50,12 @@ class Download:
             delivery = Delivery(label, self._new_folder(), match["name"], id_column, match["id"])
             self.deliveries[key] = delivery
         delivery = self.deliveries[key]
+        if id_column == "participant":
+            folder = f"{match['name']}_{match['id']}_assignsubmission_file"
+            is_old_style = path.name.startswith(f"{folder}_")
+            delivery.return_as = f"{folder}{'_' * is_old_style}/feedback.txt"
+        elif _shows_text(path.name) >= _shows_text(delivery.return_as):
+            delivery.return_as = path.name  # Canvas shows it under the name of this attachment
         if match.groupdict().get("late"):
             delivery.may_be_late = "Canvas marks it as late, but its download has no times."
         if path.is_dir():
@@ -144,6 +151,11 @@ def _place(delivery: Delivery, path: Path, name: str, origin: str) -> None:
         shutil.copyfile(path, target)
     except (FileExistsError, NotADirectoryError, IsADirectoryError):
         delivery.attention.append(f"{name} is both a file and a folder. One was not read.")
+
+
+def _shows_text(name: str) -> int:
+    """The higher, the better a file of this name suits text."""
+    return {".md": 3, ".txt": 3, ".py": 2, ".zip": 1}.get(Path(name).suffix.lower(), 0)
 
 
 def _is_zip(name: str) -> bool:

@@ -1,28 +1,28 @@
 """Finds, for one deliverable, each version of each student's work that could count."""
 
 import hashlib
-import itertools
 from contextlib import closing
-from datetime import datetime
+from functools import partial
 from typing import NamedTuple
 
-from searchlab import questions
+from searchlab import questions, source
 from searchlab.course import PACKAGE
 from searchlab.deliverable import Deliverable
 from searchlab.errors import Failure
 from searchlab.files import Tree, digest, read_tree
 from searchlab.instructor.classroom import deadlines, owners
-from searchlab.instructor.classroom.commits import Clone, Commit
+from searchlab.instructor.classroom.commits import Clone, Commit, origin_of
 from searchlab.instructor.classroom.downloads import Delivery
 from searchlab.instructor.classroom.kept import Kept
 from searchlab.instructor.classroom.listing import Listing, Version, Work
 from searchlab.instructor.classroom.record import Record
 from searchlab.instructor.classroom.roster import Directory
+from searchlab.instructor.classroom.sightings import Sightings
+from searchlab.instructor.classroom.timeline import Timeline
 from searchlab.options import Options
 from searchlab.snapshot import Folder, Snapshot
 from searchlab.submission import collect
 
-MOST_LATE_DAYS = 30  # with work in them, to be weighed against each other
 GRADER = ["worker", "judge", "submission.py", "source.py", "errors.py", "feedback.py"]
 
 
@@ -30,7 +30,7 @@ class Reading(NamedTuple):
     """What one snapshot holds for the deliverable."""
 
     version: Version
-    files: dict[str, str]  # the digest of each, by its path
+    files: Tree  # by their paths, with plain line endings
     is_empty: bool
     lost_headings: list[str]
 
@@ -50,6 +50,8 @@ class Intake:
         )
         self.snapshots: dict[tuple[str, str], Snapshot] = {}  # by owner and fingerprint
         self.originals = questions.originals(deliverable.limits)
+        own = deliverable.assignment
+        self.provided = read_tree(deliverable.root, own.module, *own.extras)
         # The checks, the grader and the settings. Deadlines and questions need no regrade.
         folders = (f"tests/{kind}{deliverable.name}" for kind in ("", "hidden/"))
         files = read_tree(deliverable.root, *folders, *deliverable.assignment.support)
@@ -60,6 +62,7 @@ class Intake:
 
     def take(self, deliveries: dict[str, Delivery], people: Directory) -> Listing:
         readings = {owner: self._read(Folder(d.folder)) for owner, d in deliveries.items()}
+        self.listing.uploads = {id: d.return_as for id, d in deliveries.items() if d.return_as}
         for work in owners.works({owner: not r.is_empty for owner, r in readings.items()}, people):
             delivery = deliveries[work.owner]
             work.attention += delivery.attention
@@ -89,30 +92,34 @@ class Intake:
 
     def _read_history(self, work: Work, clone: Clone, now: Reading) -> None:
         readings: dict[Commit, Reading] = {}
+        timeline = Timeline(clone, Sightings(self.record, work.owner, origin_of(clone.repo)))
 
         def read(commit: Commit) -> Reading:
             if commit not in readings:
                 readings[commit] = reading = self._read(commit)
-                origin = clone.oldest(commit, lambda parent: self._is_in(parent, reading))
-                reading.version.time, reading.version.commit = origin.time, commit.id
-                self.snapshots.setdefault((work.owner, reading.version.fingerprint), commit)
+                version = reading.version
+                version.commit = commit.id
+                version.time, version.clock = timeline.since(commit, partial(self._has, reading))
+                self.snapshots.setdefault((work.owner, version.fingerprint), commit)
             return readings[commit]
 
         head = read(clone.head)
-        now.version.time, now.version.commit = head.version.time, clone.head.id
-        now.version.uncommitted = now.work != head.work
+        now.version.time, now.version.clock = head.version.time, head.version.clock
+        now.version.commit, now.version.uncommitted = clone.head.id, now.work != head.work
         terms = [
             deadlines.terms(self.listing, [work.owner, id], self.record) for id in work.members
         ]
         work.deadlines = sorted({own.due for own in terms if own.due})
-        wanted = {
-            commit for due in work.deadlines for commit in self._last_each_day(work, clone, due)
-        }
-        for commit in itertools.islice(
-            clone.line(clone.head), 1, None if wanted - {clone.head} else 1
-        ):
-            if commit in wanted and not read(commit).is_empty:
-                work.versions.insert(0, read(commit).version)
+        policy = self.deliverable.course.late
+        earlier = map(read, timeline.last_each_day(policy, work.deadlines))
+        work.versions[:0] = [reading.version for reading in earlier if not reading.is_empty]
+        if timeline.stops_short:
+            work.may_be_late = "It is a shallow clone, whose history stops after the deadline."
+        time, clock = head.version.time, head.version.clock
+        if time and not now.is_empty:
+            for due in work.deadlines[-1:]:
+                if clock and policy.days(due, time) and not policy.days(due, clone.head.time):
+                    work.attention.append(f"Its last commit is dated on time, but late by {clock}.")
         for pin in {own.commit for own in terms} - {""}:
             if pinned := clone.find(pin):
                 work.pinned[pin] = read(pinned).version
@@ -123,21 +130,9 @@ class Intake:
         for name, tip, fork in clone.other_branches():
             theirs = self._read(tip)
             if not (
-                theirs.is_empty or theirs.work == now.work or (fork and self._is_in(fork, theirs))
+                theirs.is_empty or theirs.work == now.work or (fork and self._has(theirs, fork))
             ):
                 work.attention.append(f"The branch {name} has work that was not graded.")
-
-    def _last_each_day(self, work: Work, clone: Clone, due: datetime) -> list[Commit]:
-        """The last commit that is on time, and the last in each late day."""
-        found: dict[int, Commit] = {}
-        for commit in clone.line(clone.head):
-            days = deadlines.days_late(self.deliverable.course.late, due, commit.time)
-            found.setdefault(days, commit)
-            if not days:
-                break
-            if clone.is_cut_off(commit):
-                work.may_be_late = "It is a shallow clone, whose history stops after the deadline."
-        return [found[days] for days in sorted(found)[: MOST_LATE_DAYS + 1]]
 
     def _read(self, snapshot: Snapshot) -> Reading:
         submission = collect(snapshot, self.deliverable.assignment, self.deliverable.limits)
@@ -153,7 +148,7 @@ class Intake:
         answered = any(paper.entries[key].answer for key in keys if key in paper.entries)
         return Reading(
             version,
-            {name: digest(content) for name, content in submission.as_handed_in().items()},
+            {name: _plain(content) for name, content in submission.as_handed_in().items()},
             submission.absent and not answered,
             [key for key in keys if key not in paper.entries] if answered else [],
         )
@@ -164,15 +159,33 @@ class Intake:
         ids = self.listing.questions
         return {id: paper.entries.get(id.partition("/")[2], fallback).answer for id in ids}
 
-    def _is_in(self, commit: Commit, reading: Reading) -> bool:
-        """Whether the commit has this work. A later commit for anything else is not lateness."""
-        try:
-            if any(digest(commit.read(name, 2**20)) != was for name, was in reading.files.items()):
+    def _has(self, reading: Reading, commit: Commit) -> bool:
+        """Whether the commit has this work. A later commit for anything else is not lateness.
+
+        Nor is what `update` adds. That is known by its content, since anyone can forge its name.
+        """
+        for name, now in reading.files.items():
+            try:
+                then = _plain(commit.read(name, 2**20))
+            except Failure:
+                then = None
+            if not (now == then or self._is_from_us(name, then or b"", now)):
                 return False
-        except Failure:
-            return False
         paper = questions.read_paper(commit, self.deliverable.limits, self.originals)
         return self._answers(paper) == reading.version.answers
+
+    def _is_from_us(self, name: str, then: bytes, now: bytes) -> bool:
+        module, given = self.deliverable.assignment.module, self.deliverable.assignment.given
+        if name != module and name in self.provided:
+            return now == _plain(self.provided[name])
+        if not name.lower().endswith(module.lower()):
+            return False
+        model = self.provided.get(module, b"")
+        return source.is_stub(now, given) or source.only_gains_stubs(then, now, given, model)
+
+
+def _plain(content: bytes) -> bytes:
+    return content.replace(b"\r\n", b"\n")
 
 
 def _hash(files: Tree, *settings: object) -> str:

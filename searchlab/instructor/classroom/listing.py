@@ -22,6 +22,7 @@ class Version(Struct, omit_defaults=True):
     answers: dict[str, str]  # by question id
     stray: str = ""  # text that belongs to no question
     time: datetime | None = None  # when it came to be as it is
+    clock: str = ""  # how that is known, if not from the commit's date
     commit: str = ""
     uncommitted: bool = False  # the files differ from the commit's
     code: dict[str, str] = {}  # the kept copy of each source file, by its name
@@ -44,6 +45,7 @@ class Listing(Struct, dict=True):
     checks: dict[str, int]  # the points of each, by id
     works: list[Work]
     version: int = 1
+    uploads: dict[str, str] = {}  # by student: the name under which their LMS takes feedback back
 
     @property
     def part(self) -> str:

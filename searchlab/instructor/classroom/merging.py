@@ -8,7 +8,9 @@ from searchlab.errors import UsageError
 from searchlab.instructor.classroom import kept, record, results
 from searchlab.instructor.classroom.term import Term, alone_in, require_graded
 
-NOT_NEEDED = shutil.ignore_patterns(".*", kept.FOLDER, "answers", "students", "feedback")
+NOT_NEEDED = shutil.ignore_patterns(
+    ".*", kept.FOLDER, "answers", "students", "feedback", "repositories"
+)
 
 
 def merge(course: Course, out: Path, copy: Path) -> bool:

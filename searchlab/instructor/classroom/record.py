@@ -29,7 +29,10 @@ CREATE TRIGGER IF NOT EXISTS no_update BEFORE UPDATE ON entry
 CREATE TRIGGER IF NOT EXISTS no_delete BEFORE DELETE ON entry
     BEGIN SELECT RAISE(ABORT, 'the record is only ever added to'); END;
 """
-Kind = Literal["mark", "flag", "rubric item", "override", "extra credit", "extension", "migration"]
+Kind = Literal[
+    "mark", "flag", "rubric item", "override", "extra credit", "extension", "migration",
+    "collection", "seen", "pushed",
+]  # fmt: skip
 
 
 class Subject(NamedTuple):
@@ -62,11 +65,15 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     submitted: datetime | None = None  # a time that the instructor vouches for
     commit: str = ""
     items: tuple[Item, ...] = ()  # for a mark: those of the rubric that it was given
+    commits: tuple[str, ...] = ()  # those that were first seen, or pushed, at `submitted`
+    after: datetime | None = None  # when a collection last looked and did not find them
 
     def __str__(self) -> str:
         points = None if self.points is None else f"{self.points:g}"
         items = " ".join(item.says for item in self.items)
-        fields = msgspec.structs.asdict(self) | {"points": points, "items": items}
+        commits = " ".join(commit[:7] for commit in self.commits)
+        shown = {"points": points, "items": items, "commits": commits}
+        fields = msgspec.structs.asdict(self) | shown
         return ", ".join(f"{name} {said}" for name, said in fields.items() if said) or "withdrawn"
 
 
@@ -137,7 +144,11 @@ class Record:
     def about(self, *students: str) -> list[Entry]:
         """Everything decided about these students or groups, oldest first."""
         entries = (e for student in dict.fromkeys(students) for e in self._by_student[student])
-        return sorted(entries, key=lambda entry: entry.made)
+        decided = (entry for entry in entries if entry.subject.kind not in ("seen", "pushed"))
+        return sorted(decided, key=lambda entry: entry.made)
+
+    def of_kind(self, kind: Kind, student: str) -> list[Entry]:
+        return [entry for entry in self._by_student[student] if entry.subject.kind == kind]
 
     def history(self, subject: Subject) -> list[Entry]:
         """Oldest first, and for a mark, of any version of the answer."""

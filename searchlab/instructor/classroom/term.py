@@ -75,7 +75,7 @@ class Term:
 
     def site(self, grades: list[Grade]) -> Site:
         notices = self.notices.grading + self.notices.sheets
-        return Site(grades, self.record, self.store, self.kept, notices)
+        return Site(grades, self.record, self.store, self.kept, notices, self.course.show_hidden)
 
     def extensions(self, record: Record) -> Extensions:
         courses = [self.course, *(found.course for found in self.listings.values())]

@@ -80,7 +80,8 @@ def _choose(
     ]
     for option in options:
         assert option.version
-        option.lateness = deadlines.lateness(listing.course, terms, option.version.time, slip_days)
+        time, clock = option.version.time, option.version.clock
+        option.lateness = deadlines.lateness(listing.course, terms, time, slip_days, clock)
     if not options:
         grade = Grade(person, listing, work, lateness=Lateness(terms.due, terms.extended))
         grade.given = record.decision(Subject("override", person.id, listing.key)).points

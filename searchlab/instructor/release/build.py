@@ -127,11 +127,11 @@ def _questions(course: Course) -> dict[str, str]:
         return {}
     markers.require_around_answers(text := master_text(questions.FILE))
     text = markers.strip(questions.FILE, text)
-    starts = {m.start(): m[1].upper() for m in questions.HEADING.finditer(text)}
-    sections = {starts[a]: text[a:b] for a, b in zip(starts, [*list(starts)[1:], None])}
+    sections = questions.sections(text)
     if missing := [key for key in wanted if key not in sections]:
         raise UsageError(f"{questions.FILE} has no heading for {', '.join(missing)}.")
-    return {questions.FILE: text[: min(starts)] + "".join(sections[key] for key in wanted)}
+    preamble = questions.HEADING.split(text, maxsplit=1)[0]
+    return {questions.FILE: preamble + "".join(sections[key] for key in wanted)}
 
 
 def _project() -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from searchlab.course import Course
 from searchlab.errors import UsageError
-from searchlab.files import digest, write_tree
+from searchlab.files import Tree, digest, write_tree
 from searchlab.instructor.release import audit, build
 from searchlab.instructor.release.formats import FORMATS, Release
 
@@ -15,24 +15,31 @@ NOT_WORK = {".git", ".venv", "__pycache__", ".pytest_cache", ".hypothesis", ".DS
 
 def release(course: Course, settings: Path, out: Path, format: str, seed: int) -> None:
     earlier = _earlier_release(out)
-    public = build.students_copy(course, settings, format)
-    private = build.with_hidden_checks(course, public)
-    audit.require_no_secrets(course, public)
-    print("Checking the release...", flush=True)
-    grader = private if format in ("gradescope", "nbgrader") else public
-    print(audit.require_right_scores(course, grader))
-
     package, next_step = FORMATS[format]
-    tree = package(Release(course, settings, seed, public, private))
+    tree = package(audited(course, settings, format, seed))
     for stale in earlier.keys() - tree.keys():
         earlier[stale].unlink()
         for folder in earlier[stale].parents:
             if folder == out or any(folder.iterdir()):
                 break
             folder.rmdir()
-    record = {name: digest(content) for name, content in sorted(tree.items())}
-    write_tree(out, tree | {RECORD: json.dumps(record, indent=1).encode()})
+    write_tree(out, with_record(tree))
     print(f"Wrote {out}. {next_step}")
+
+
+def audited(course: Course, settings: Path, format: str, seed: int = 0) -> Release:
+    public = build.students_copy(course, settings, format)
+    private = build.with_hidden_checks(course, public)
+    audit.require_no_secrets(course, public)
+    print("Checking the release...", flush=True)
+    grader = private if format in ("gradescope", "nbgrader") else public
+    print(audit.require_right_scores(course, grader))
+    return Release(course, settings, seed, public, private)
+
+
+def with_record(tree: Tree) -> Tree:
+    record = {name: digest(content) for name, content in sorted(tree.items())}
+    return tree | {RECORD: json.dumps(record, indent=1).encode()}
 
 
 def _earlier_release(out: Path) -> dict[str, Path]:

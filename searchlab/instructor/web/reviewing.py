@@ -5,7 +5,7 @@ from flask import Blueprint, Response, g
 from searchlab.errors import Refused
 from searchlab.instructor.classroom import exports, extensions, sheets
 from searchlab.instructor.classroom.grades import Grade
-from searchlab.instructor.classroom.pages.site import student_address
+from searchlab.instructor.classroom.pages.site import PAIRS_PAGE, student_address
 from searchlab.instructor.classroom.record import Decision, Kind
 from searchlab.instructor.classroom.results import file_name
 from searchlab.instructor.web import forms
@@ -25,6 +25,12 @@ def the_class() -> str:
 def student(page: str) -> str:
     id = found(next((id for id in desk().site.by_student if file_name(id) == page), None))
     return desk().site.student_page(id, marker=g.marker)
+
+
+@views.get(f"/{PAIRS_PAGE}")
+def similar() -> bytes:
+    """As `searchlab similar` last wrote it."""
+    return found(next(desk().out.glob(PAIRS_PAGE), None)).read_bytes()
 
 
 @views.get("/files/<name>")

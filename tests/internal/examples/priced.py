@@ -73,9 +73,9 @@ DOGCAT = [
 ]
 
 BOGGLE = [
-    boggle("path-is-never-restored", "?", r"Hint: a call of walk began with \d positions in `path`", {"[*path, position], letters": "path, letters", "    if letters in words:": "    path.append(position)\n    if letters in words:"}),
+    boggle("path-is-never-restored", f"moves-without-cleverness dead-ends long-words {BROAD}", r"Hint: a call of walk began with \d positions in `path`", {"[*path, position], letters": "path, letters", "    if letters in words:": "    path.append(position)\n    if letters in words:"}),
     part_1("prints-while-wrong", "legal-moves", r"Your code printed:\n +\| I got.*Rerun it: searchlab grade --check boggle/legal-moves", {"    return {move for move in moves if move not in path}": "    print('I got', len(path))\n    return moves"}),
-    part_1("pdb", "legal-moves", r"pdb.set_trace\(\) waits for the keyboard", {"    return {move for move in moves": "    __import__('pdb').set_trace()\n    return {move for move in moves"}),
+    part_1("pdb", "imports legal-moves", r"pdb.set_trace\(\) waits for the keyboard", {"    return {move for move in moves": "    __import__('pdb').set_trace()\n    return {move for move in moves"}),
     boggle("list-sorted-by-length", "report-sorted", swap={'", ".join(sorted(found))': '", ".join(sorted(sorted(found), key=len))'}, shows="EL, TI, ALE"),
     boggle("dead-ends-lost", "dead-ends", "not a dead end", only_if("onward"), never_says="QU", shows="Found 0 words", slow=True),
     boggle("last-word-lost", "dictionary", "Not in your report: VJW.*first nor last", {"upper().split())": "upper().split()[:-1])"}, score=49, shows="Found 2 words"),

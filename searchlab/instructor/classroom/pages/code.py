@@ -16,6 +16,7 @@ from searchlab import source
 from searchlab.feedback import printable
 
 MOST_LINES, MOST_FUNCTIONS, LONGEST_LINE = 40, 6, 300
+MOST_IN_A_FILE = 1000
 LEXER, FORMATTER = PythonLexer(stripnl=False), HtmlFormatter[str](nowrap=True)
 
 
@@ -41,6 +42,10 @@ def functions(file: str, content: bytes, names: list[str]) -> Iterator[Excerpt]:
             wanted += [called for called in calls if called not in wanted]
             if (shown := shown + 1) <= MOST_FUNCTIONS:
                 yield _excerpt(file, content, lines[: 2 * MOST_LINES])
+
+
+def whole(file: str, content: bytes) -> Excerpt:
+    return _excerpt(file, content, range(1, MOST_IN_A_FILE + 1))
 
 
 def numbered(content: bytes) -> str:

@@ -19,6 +19,7 @@ def write(out: Path, site: Site) -> None:
         written.add(out / name)
         write_whole(out / name, page.encode("utf-8", "replace"))
 
+    put("nbgrader_config.py", 'c.ExportPlugin.to = "nbgrader.csv"  # not over grades.csv\n')
     put("report.html", site.class_page())
     for pile in site.piles.values():
         put(f"answers/{pile.page}.html", site.question_page(pile))
@@ -29,12 +30,13 @@ def write(out: Path, site: Site) -> None:
         stale.unlink()
 
 
-def feedback(site: Site, grades: list[Grade]) -> str:
-    return site.render("feedback.txt", grades=grades, checks_of=_checks_of)
+def feedback(site: Site, grades: list[Grade], whose: str = "") -> str:
+    def checks_of(grade: Grade) -> str:
+        """With the list of answers brought up to date, since those need no regrade."""
+        assert grade.result
+        marks = grade.marks.items()
+        written = [Question(id, id, line.out_of, bool(line.answer)) for id, line in marks]
+        return text.render(replace(grade.result.for_student(site.show_hidden), written=written))
 
-
-def _checks_of(grade: Grade) -> str:
-    """With the list of answers brought up to date, since those need no regrade."""
-    assert grade.result
-    written = [Question(id, id, line.out_of, bool(line.answer)) for id, line in grade.marks.items()]
-    return text.render(replace(grade.result.for_student(), written=written))
+    whose = whose or grades[0].person.name or grades[0].person.id
+    return site.render("feedback.txt", grades=grades, whose=whose, checks_of=checks_of)

@@ -27,6 +27,7 @@ from searchlab.result import Check
 from searchlab.snapshot import Folder
 from searchlab.writeup import markup
 
+PAIRS_PAGE = "similar.html"
 HERE = Path(__file__).parent
 # They go into each page, so that one can be sent or saved alone.
 ASSETS = {path.name: Markup(path.read_text("utf-8")) for path in sorted(HERE.glob("assets/*.*"))}
@@ -76,8 +77,15 @@ class Evidence(NamedTuple):
 
 class Site:
     def __init__(
-        self, grades: list[Grade], record: Record, store: Store, kept: Kept, notices: list[str]
+        self,
+        grades: list[Grade],
+        record: Record,
+        store: Store,
+        kept: Kept,
+        notices: list[str],
+        show_hidden: str = "scores",
     ) -> None:
+        self.show_hidden = show_hidden
         self.record, self.store, self.kept, self.notices = record, store, kept, notices
         self.title = grades[0].listing.course.title if grades else ""
         self.by_student: defaultdict[str, list[Grade]] = defaultdict(list)
@@ -108,6 +116,7 @@ class Site:
             by_deliverable[grade.listing.key].append(grade)
         summaries = list(map(overview.summary, by_deliverable.values()))
         values |= {"grades": grades, "summaries": summaries, "exports": exports.files(grades)}
+        values["has_pairs"] = (self.store.out / PAIRS_PAGE).exists()
         return self.render("report.html", root="", **values)
 
     def student_page(self, student: str, **values: Any) -> str:

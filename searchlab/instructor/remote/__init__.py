@@ -1,0 +1,1 @@
+"""`collect`, `update` and `return`: all that reaches the students' repositories."""

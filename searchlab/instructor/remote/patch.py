@@ -1,0 +1,80 @@
+"""What a new release changes in one student's repository."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import msgspec
+
+from searchlab import questions
+from searchlab.course import Course
+from searchlab.errors import Failure, Refused
+from searchlab.files import Tree, digest
+from searchlab.instructor.classroom.commits import MOST_COMMITS, Commit
+from searchlab.instructor.release.command import RECORD
+from searchlab.instructor.remote import stubs
+from searchlab.submission import MANIFEST, collect
+
+LARGEST_KB = 32 * 1024
+
+
+@dataclass
+class Patch:
+    changes: dict[str, bytes | None] = field(default_factory=dict)  # None removes a file
+    clashes: list[str] = field(default_factory=list)  # why it cannot go on their own branch
+
+
+def patch(head: Commit, release: Tree, course: Course) -> Patch:
+    found, handed_out = Patch(), _digests(head, RECORD) | _digests(head, MANIFEST)
+    places = _places(head, course)
+    for name, ours in release.items():
+        path = places.get(name, name)
+        theirs = head.read(path, LARGEST_KB) if head.has(path) else None
+        if theirs is not None and digest(theirs) == digest(ours):
+            continue
+        if theirs is None or digest(theirs) == handed_out.get(path) or name in (RECORD, MANIFEST):
+            found.changes[path] = ours
+        elif name in places or name in (".gitignore", "README.md"):
+            try:
+                if (merged := _merged(name, theirs, ours, _versions(head, path))) != theirs:
+                    found.changes[path] = merged
+            except Refused as why:
+                found.clashes.append(f"{path}: {why}")
+                found.changes[f"{path}.new"] = ours
+        elif digest(ours) != handed_out.get(path):  # or else we have nothing new for it
+            found.clashes.append(f"{path} has edits of their own")
+            found.changes[path] = ours
+    for name, was in _digests(head, MANIFEST).items():
+        with suppress(Failure):
+            if name not in release and digest(head.read(name, LARGEST_KB)) == was:
+                found.changes[name] = None
+    return found
+
+
+def _merged(name: str, theirs: bytes, ours: bytes, earlier: Iterator[bytes]) -> bytes:
+    if name.endswith(".py"):
+        return stubs.with_new_functions(theirs, ours, earlier)
+    if name == questions.FILE:
+        return stubs.with_new_questions(theirs, ours)
+    return stubs.with_new_lines(theirs, ours) if name == ".gitignore" else theirs
+
+
+def _places(head: Commit, course: Course) -> dict[str, str]:
+    """Where each file that students write in is graded from, which may not be where it was put."""
+    paper = questions.read_paper(head, course.limits, questions.originals(course.limits))
+    return {questions.FILE: paper.file} | {
+        own.module: collect(head, own, course.limits).main or own.module
+        for own in course.assignments.values()
+    }
+
+
+def _digests(head: Commit, name: str) -> dict[str, str]:
+    with suppress(Failure, msgspec.DecodeError):
+        return msgspec.json.decode(head.read(name, LARGEST_KB), type=dict[str, str])
+    return {}
+
+
+def _versions(head: Commit, path: str) -> Iterator[bytes]:
+    for entry in head.repo.get_walker([head.raw.id], max_entries=MOST_COMMITS):
+        with suppress(Failure):
+            yield Commit(head.location, entry.commit.id.decode(), head.repo).read(path, LARGEST_KB)
