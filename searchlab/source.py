@@ -43,7 +43,7 @@ def is_stub(source: bytes, given: list[str]) -> bool:
     """Whether every function that there is to write only raises, as it did when handed out."""
     tree = parse(source)
     own = [f for f in functions(tree) if f.name not in given] if tree else []
-    return bool(own) and all(map(_is_unwritten, own))
+    return bool(own) and all(len(f.body) <= 2 and isinstance(f.body[-1], ast.Raise) for f in own)
 
 
 def definitions(tree: ast.Module) -> dict[str, ast.FunctionDef | ast.ClassDef]:
@@ -55,33 +55,3 @@ def definitions(tree: ast.Module) -> dict[str, ast.FunctionDef | ast.ClassDef]:
         for method in (node.body if isinstance(node, ast.ClassDef) else ())
         if isinstance(method, ast.FunctionDef)
     }
-
-
-def only_gains_stubs(before: bytes, after: bytes, given: list[str], model: bytes) -> bool:
-    """Whether all that is new is starter code: unwritten functions, or the model's given ones."""
-    old, new = parse(before), parse(after)
-    if not (old and new):
-        return False
-    had, gifts = definitions(old), functions(parse(model) or ast.Module([], []))
-    if not (added := {node for name, node in definitions(new).items() if name not in had}):
-        return False
-    handed_out = {ast.dump(gift) for gift in gifts if gift.name in given}
-    starter = {n for n in added if _is_unwritten(n) or ast.dump(n) in handed_out}
-
-    def outline(body: list[ast.stmt]) -> list[object]:
-        return [
-            (node.name, list(map(ast.dump, node.bases + node.decorator_list)), outline(node.body))
-            if isinstance(node, ast.ClassDef)
-            else ast.dump(node)
-            for node in body
-            if node not in starter
-        ]
-
-    return outline(new.body) == outline(old.body)
-
-
-def _is_unwritten(node: ast.stmt) -> bool:
-    if isinstance(node, ast.ClassDef):
-        return all(isinstance(n, ast.Expr) or _is_unwritten(n) for n in node.body)
-    body = node.body if isinstance(node, ast.FunctionDef) else []
-    return 0 < len(body) <= 2 and isinstance(body[-1], ast.Raise)

@@ -9,6 +9,7 @@ from searchlab.instructor.release import build
 
 from .browser import open_page  # noqa: F401 (a fixture)
 from .helpers import NOT_THE_PROJECT
+from .hosting import Host
 from .school import School, without_grading
 
 settings.register_profile("internal", derandomize=True, database=None, deadline=None)
@@ -46,3 +47,8 @@ def empty_gradebook(tmp_path_factory):
 def school(tmp_path, monkeypatch, empty_gradebook):
     without_grading(monkeypatch, empty_gradebook)
     return School(tmp_path)
+
+
+@pytest.fixture
+def host(school):
+    return Host(school)

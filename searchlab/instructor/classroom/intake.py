@@ -5,7 +5,7 @@ from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
-from searchlab import questions, source
+from searchlab import questions
 from searchlab.course import PACKAGE
 from searchlab.deliverable import Deliverable
 from searchlab.errors import Failure
@@ -18,6 +18,7 @@ from searchlab.instructor.classroom.listing import Listing, Version, Work
 from searchlab.instructor.classroom.record import Record
 from searchlab.instructor.classroom.roster import Directory
 from searchlab.instructor.classroom.sightings import Sightings
+from searchlab.instructor.classroom.starter import Starter
 from searchlab.instructor.classroom.timeline import Timeline
 from searchlab.options import Options
 from searchlab.snapshot import Folder, Snapshot
@@ -51,7 +52,9 @@ class Intake:
         self.snapshots: dict[tuple[str, str], Snapshot] = {}  # by owner and fingerprint
         self.originals = questions.originals(deliverable.limits)
         own = deliverable.assignment
-        self.provided = read_tree(deliverable.root, own.module, *own.extras)
+        self.provided = read_tree(deliverable.root, *own.extras)
+        model = read_tree(deliverable.root, own.module).get(own.module, b"")
+        self.starter = Starter(model, own.given)
         # The checks, the grader and the settings. Deadlines and questions need no regrade.
         folders = (f"tests/{kind}{deliverable.name}" for kind in ("", "hidden/"))
         files = read_tree(deliverable.root, *folders, *deliverable.assignment.support)
@@ -160,10 +163,7 @@ class Intake:
         return {id: paper.entries.get(id.partition("/")[2], fallback).answer for id in ids}
 
     def _has(self, reading: Reading, commit: Commit) -> bool:
-        """Whether the commit has this work. A later commit for anything else is not lateness.
-
-        Nor is what `update` adds. That is known by its content, since anyone can forge its name.
-        """
+        """Whether the commit has this work. A later commit for anything else is not lateness."""
         for name, now in reading.files.items():
             try:
                 then = _plain(commit.read(name, 2**20))
@@ -175,13 +175,10 @@ class Intake:
         return self._answers(paper) == reading.version.answers
 
     def _is_from_us(self, name: str, then: bytes, now: bytes) -> bool:
-        module, given = self.deliverable.assignment.module, self.deliverable.assignment.given
-        if name != module and name in self.provided:
+        if name in self.provided:
             return now == _plain(self.provided[name])
-        if not name.lower().endswith(module.lower()):
-            return False
-        model = self.provided.get(module, b"")
-        return source.is_stub(now, given) or source.only_gains_stubs(then, now, given, model)
+        is_module = name.lower().endswith(self.deliverable.assignment.module.lower())
+        return is_module and self.starter.is_all_that_is_new(then, now)
 
 
 def _plain(content: bytes) -> bytes:

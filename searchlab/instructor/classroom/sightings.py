@@ -1,6 +1,7 @@
 """When a commit was handed in, by what `collect` has recorded. Its own date is only a claim."""
 
 import hashlib
+import itertools
 import re
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -29,6 +30,9 @@ class Sightings:
         self.heads = [entry.what.commit for entry in entries]  # of the default branch, oldest first
         own = [entry.what for entry in entries if entry.subject.about == url]
         self.last_head = own[-1].commit if own else ""
+        changes = [(a.commit, b.after) for a, b in itertools.pairwise(own) if a.commit != b.commit]
+        # The head before that one, and when it was last known to be the head.
+        self.last_change = changes[-1] if changes else ("", None)
         looks = (entry.what for entry in record.of_kind("collection", ""))
         name = short_name(url)
         self.last_look = max((_when(look) for look in looks if name in look.comment), default=None)

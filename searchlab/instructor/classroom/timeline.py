@@ -5,7 +5,7 @@ from datetime import datetime
 
 from searchlab.course import LatePolicy
 from searchlab.instructor.classroom.commits import Clone, Commit
-from searchlab.instructor.classroom.sightings import Moment, Sightings
+from searchlab.instructor.classroom.sightings import NOT_FOUND, Moment, Sightings
 
 MOST_LATE_DAYS = 30  # with work in them, to be weighed against each other
 
@@ -22,7 +22,11 @@ class Timeline:
     def since(self, commit: Commit, has_it: Callable[[Commit], bool]) -> Moment:
         """When the work in this commit was first handed in."""
         alike = [commit, *filter(has_it, self.rewritten)]
-        return min(self.moment(self.clone.oldest(one, has_it)) for one in alike)
+        own, *others = (self.moment(self.clone.oldest(one, has_it)) for one in alike)
+        replaced, until = self.sightings.last_change
+        if until and commit is self.clone.head and replaced in (one.id for one in self.rewritten):
+            own = max(own, Moment(until, NOT_FOUND))  # going back to old work is handing it in anew
+        return min([own, *others])
 
     def last_each_day(self, policy: LatePolicy, deadlines: list[datetime]) -> list[Commit]:
         """The last commit that is on time, and the last in each late day: oldest first, no HEAD."""

@@ -53,9 +53,8 @@ def check_out(remote: Remote, tips: Tips) -> None:
     old = had.get(b"HEAD", b"").decode()
     if (control / BUSY).exists():
         (control / "index.lock").unlink(missing_ok=True)
-    elif old and old != tips.head:
-        if remote.git("diff", "--name-only", "--no-ext-diff", old, in_files=True):
-            raise Refused("Its files here have been edited. Undo that, or delete the folder.")
+    elif old not in ("", tips.head) and remote.git("diff", "--name-only", old, in_files=True):
+        raise Refused("Its files here have been edited. Undo that, or delete the folder.")
     wanted = {f"refs/remotes/origin/{name}": id for name, id in tips.branches.items()}
     wanted |= {f"refs/searchlab/{id}": id for id in (old, *tips.branches.values()) if id}
     wanted[f"refs/heads/{tips.default}"] = tips.head

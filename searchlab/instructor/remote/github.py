@@ -46,7 +46,7 @@ class GitHub:
             reply = self._get(page)
             found += msgspec.json.decode(reply.content, type=list[Push])
             if not (page := reply.links.get("next", {}).get("url", "")):
-                return sorted(reversed(found), key=lambda push: push.timestamp)
+                return sorted(found[::-1], key=lambda push: push.timestamp)
             if urlsplit(page)[:2] != urlsplit(self.api)[:2]:
                 break  # which must not be sent the token
         raise Refused("GitHub's list of pushes did not come to an end.")

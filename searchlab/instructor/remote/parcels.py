@@ -62,7 +62,7 @@ class Post:
                     raise Refused(f"{first} is not an ordinary file there.")
                 tree.add(first.encode(), mode, self._add(objects.Blob.from_string(content)))
         for name, within in inner.items():
-            mode, old = tree[name] if name in tree else (stat.S_IFDIR, None)
+            mode, old = tree[name] if name in tree else (stat.S_IFDIR, None)  # noqa: SIM401
             if not stat.S_ISDIR(mode):
                 raise Refused(f"{name.decode()} is not a folder there.")
             if len(subtree := self._tree(parent, old, within)):

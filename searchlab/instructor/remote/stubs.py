@@ -1,4 +1,4 @@
-"""Adds what is new in a release to a file that a student has written in. It only ever adds lines."""
+"""Adds what is new in a release to a file that a student has written in, and takes nothing out."""
 
 import ast
 import builtins

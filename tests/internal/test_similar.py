@@ -1,0 +1,62 @@
+"""`searchlab similar`."""
+
+import random
+
+from benchmarks.copies import DISGUISES, disguised, solutions
+from searchlab.course import ROOT
+from searchlab.instructor.similar.ranking import Program, rank
+
+from .browser import assert_usable
+
+TEXTS = solutions("dc.py")
+STARTER = TEXTS.pop("starter")
+
+
+def test_copies_come_first_and_the_starter_and_a_group_do_not_count(school, host, open_page):
+    def copy(text):
+        return disguised(text, DISGUISES, random.Random(0))
+
+    texts = TEXTS | {
+        "student41": copy(TEXTS["student10"]) + "# </code><img src=x>",
+        "student42": copy((ROOT / "dc.py").read_text("utf-8")),
+        "student43": TEXTS["student13"],
+        "student44": STARTER.replace("raise NotImplementedError()", "pass", 1),
+        "student45": STARTER.replace("raise NotImplementedError()", "pass", 1),
+        "student46": "def (",
+    }
+    school.put({"last-year/student07/dc.py": copy(texts["student02"])})
+    for student, text in texts.items():
+        school.hand_in(student, {"dc.py": text})
+    in_a_group = ("student13", "student43")
+    host.enrol(*(f"{id},{'red' * (id in in_a_group)}" for id in texts), header="username,group")
+    school.grade()
+    grades = school.text("grades.csv")
+    said = host.run(
+        "similar", school.source, "--out", school.out, "--archive", school.home / "last-year"
+    )
+    pairs = [(row["first"], row["second"]) for row in school.rows("similar.csv")]
+    assert set(pairs[:3]) == {
+        ("student10", "student41"),
+        ("student42", "the model solution"),
+        ("student02", "last-year/student07"),
+    }
+    assert in_a_group not in pairs and ("student44", "student45") not in pairs[:20]
+    assert "plagiar" not in (said + school.text("similar.html")).lower()
+    school.grade()
+    assert school.text("grades.csv") == grades
+
+    page = open_page((school.out / "report.html").as_uri())
+    page.get_by_text("Similar work").click()
+    page.get_by_text("student10 and student41").click()
+    assert page.locator("details[open] .here").count() > 40 and not page.locator("img").count()
+    page.evaluate("document.querySelectorAll('details:not([open])').forEach((d) => d.remove())")
+    assert_usable(page)
+
+
+def test_only_an_unusual_wrong_answer_raises_a_pair():
+    programs = [Program(id, {"dc.py": text.encode()}, id) for id, text in TEXTS.items()]
+    for number, program in enumerate(programs):
+        program.wrong_answers = {("h", "odd" if number < 2 else "usual")}
+    pairs = rank(programs, Program("", {"dc.py": STARTER.encode()}), 1000)
+    raised = [pair.sides for pair in pairs if pair.score > pair.likeness]
+    assert raised == [tuple(programs[:2])]
