@@ -78,9 +78,8 @@ def judge(name: str, scores: Scores, files: list[Path]) -> None:
         s for pair, s in scores.items() if len({id.removesuffix("-copy") for id in pair}) == 2
     )
     above = sum(score > honest for score in planted)
-    print(
-        f"  {name}: {above} of {len(planted)} above every honest pair; lowest {min(planted):.2f}, honest {honest:.2f}"
-    )
+    margin = f"lowest {min(planted):.2f}, honest {honest:.2f}"
+    print(f"  {name}: {above} of {len(planted)} above every honest pair; {margin}", flush=True)
 
 
 def speed(scratch: Path) -> None:

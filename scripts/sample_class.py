@@ -20,9 +20,9 @@ from searchlab.files import write_tree
 
 # The code, by the names in tests/internal/examples. The lists differ in length, so that they mix.
 DOGCAT = """generator-of-tuples-and-other-names h-charges-the-current-word inconsistent-h
-    j-and-x-cost-8 dict-of-strings-and-sys-exit h-is-always-0 list-actions-and-h-that-uses-the-node
-    h-charges-the-current-word goal-test-uses-is"""
-BOGGLE = """lists-of-lists textbook-prefix-set loses-dead-ends python-reprs q-is-qu wrong-score
+    j-and-x-cost-8 result-is-a-list h-is-always-0 list-actions-and-h-that-uses-the-node
+    mixed-tabs-and-spaces goal-test-uses-is"""
+BOGGLE = """lists-of-lists textbook-prefix-set loses-dead-ends path-is-never-restored q-is-qu wrong-score
     always-clever-and-no-score skips-single-letters"""
 RARE = {25: "loop-in-h", 45: "slow-h-and-slow-actions"}  # of every 50 students
 ABSENT, NO_HISTORY = 11, 7  # of every 20
@@ -32,7 +32,8 @@ ANSWERS = tomllib.loads(Path(__file__).with_name("sample_answers.toml").read_tex
 
 def make(folder: Path, count: int) -> None:
     sys.path.insert(0, str(ROOT / "tests" / "internal"))
-    kinds = [importlib.import_module(f"examples.{kind}") for kind in ("right", "wrong", "breaking")]
+    names = ("right", "wrong", "breaking", "priced")
+    kinds = [importlib.import_module(f"examples.{kind}") for kind in names]
     examples = {example.name: example for kind in kinds for example in kind.EXAMPLES}
     code = zip(itertools.cycle(DOGCAT.split()), itertools.cycle(BOGGLE.split()))
     roster, course = ["username,first_name,last_name,email,section"], load_course()

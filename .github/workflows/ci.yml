@@ -3,6 +3,7 @@ name: CI
 on:
   push:
   pull_request:
+  workflow_dispatch:
 
 permissions:
   contents: read
@@ -11,9 +12,11 @@ jobs:
   test:
     strategy:
       fail-fast: false
-      matrix:
-        os: [ubuntu-latest, macos-latest, windows-latest]
-        python: ["3.11", "3.14"]
+      # A private repository pays for its minutes, so the whole matrix runs only on request.
+      matrix: >-
+        ${{ fromJSON(github.event_name == 'workflow_dispatch'
+        && '{"os": ["ubuntu-latest", "macos-latest", "windows-latest"], "python": ["3.11", "3.14"]}'
+        || '{"os": ["ubuntu-latest"], "python": ["3.11"]}') }}
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:

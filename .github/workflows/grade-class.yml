@@ -1,7 +1,9 @@
-# Grades a class as a matrix of shards. docs/class.md describes the two secrets that it needs.
+# Collects on a schedule, and on request grades too. docs/class.md describes what it needs.
 name: Grade the class
 
 on:
+  schedule:
+    - cron: "20 */6 * * *" # add one for just after each deadline's grace
   workflow_dispatch:
     inputs:
       organization:
@@ -17,31 +19,58 @@ on:
 permissions:
   contents: read
 
+concurrency: grade-class # each run goes on from the last one's record
+
 env:
-  PREFIX: ${{ inputs.prefix }}
+  ORGANIZATION: ${{ inputs.organization || vars.CLASS_ORGANIZATION }}
+  PREFIX: ${{ inputs.prefix || vars.CLASS_PREFIX }}
   ASSIGNMENT: ${{ inputs.assignment }}
 
 jobs:
   # The only job that has the token. It runs no student code.
   collect:
-    if: github.event.repository.private # anyone could read the results in a public repository
+    # Anyone could read the results in a public repository.
+    if: github.event.repository.private && (inputs.prefix || vars.CLASS_PREFIX)
     runs-on: ubuntu-latest
     timeout-minutes: 30
+    outputs:
+      packed: ${{ steps.pack.outcome }}
     steps:
-      - name: Clone the students' repositories
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/install
+      - uses: actions/cache/restore@v5
+        with:
+          path: grades
+          key: collected-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: collected-
+      - name: Collect the students' repositories
         env:
           GH_TOKEN: ${{ secrets.CLASS_TOKEN }}
-          ORGANIZATION: ${{ inputs.organization }}
           HAS_SEED: ${{ secrets.SEARCHLAB_SEED != '' }}
         run: |
           [ "$HAS_SEED" = true ] || { echo "Set the secret SEARCHLAB_SEED first."; exit 1; }
-          gh repo list "$ORGANIZATION" --limit 10000 --json name --jq '.[].name' >names
-          while read -r name; do
-            [[ $name == "$PREFIX"-* ]] || continue
-            gh repo clone "$ORGANIZATION/$name" "$PREFIX-submissions/$name" -- --quiet
-          done <names
-          tar -czf clones.tar.gz "$PREFIX-submissions"
+          gh auth setup-git
+          if [ ! -e roster.csv ]; then # everyone who has, or has had, a repository
+            mkdir -p grades
+            gh repo list "$ORGANIZATION" --limit 10000 --json name --jq '.[].name' >names
+            sed -n "s/^$PREFIX-//p" names >>grades/usernames
+            sort -u -o grades/usernames grades/usernames
+            { echo username; cat grades/usernames; } >roster.csv
+          fi
+          searchlab collect "$PREFIX-submissions" --out grades --roster roster.csv \
+            --url "$GITHUB_SERVER_URL/$ORGANIZATION/$PREFIX-{username}.git" --api "$GITHUB_API_URL"
+      - uses: actions/cache/save@v5
+        if: always()
+        with:
+          path: grades
+          key: collected-${{ github.run_id }}-${{ github.run_attempt }}
+      - id: pack
+        if: always() && inputs.assignment
+        run: tar -czf clones.tar.gz "$PREFIX-submissions" grades
       - uses: actions/upload-artifact@v6
+        if: always() && inputs.assignment
         with:
           name: clones
           path: clones.tar.gz
@@ -49,7 +78,9 @@ jobs:
 
   grade:
     needs: collect
+    if: ${{ !cancelled() && needs.collect.outputs.packed == 'success' }}
     strategy:
+      fail-fast: false
       matrix:
         shard: [1, 2, 3, 4]
     runs-on: ubuntu-latest
@@ -63,17 +94,21 @@ jobs:
         env:
           SEARCHLAB_SEED: ${{ secrets.SEARCHLAB_SEED }}
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
-        run: searchlab grade-class "$PREFIX-submissions" --assignment "$ASSIGNMENT" --out shard --shard "$SHARD"
+        run: |
+          mkdir shard && cp grades/record.db grades/people.json shard
+          searchlab grade-class "$PREFIX-submissions" --assignment "$ASSIGNMENT" --out shard --shard "$SHARD"
       - uses: actions/upload-artifact@v6
+        if: always()
         with:
           name: shard-${{ matrix.shard }}
           path: shard
           retention-days: 1
 
-  merge:
+  merge: # which grades whatever a failed shard left undone
     needs: grade
+    if: ${{ !cancelled() && needs.grade.result != 'skipped' }}
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 120
     steps:
       - uses: actions/checkout@v6
         with:
@@ -86,6 +121,7 @@ jobs:
       - name: Merge the shards
         run: searchlab grade-class "$PREFIX-submissions" --assignment "$ASSIGNMENT" --out grades --merge shards/*
       - uses: actions/upload-artifact@v6
+        if: always()
         with:
           name: grades
           path: grades

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os
 import threading
 from contextlib import contextmanager
 from urllib.parse import parse_qs
@@ -92,7 +93,7 @@ def git_server(folder):
 
 class _Repositories(FileSystemBackend):
     def open_repository(self, path):
-        return super().open_repository(path.lstrip("/"))
+        return super().open_repository(os.fsdecode(path).lstrip("/"))
 
 
 def activity_server(pushes, asked):

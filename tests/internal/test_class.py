@@ -250,17 +250,24 @@ def test_a_class_can_be_graded_exhaustively(master, tmp_path):
 @needs_bash
 def test_shards_merged_by_the_workflows_steps_equal_a_single_run(classroom, master):
     jobs = yaml.safe_load((ROOT / ".github/workflows/grade-class.yml").read_text())["jobs"]
-    grade, merge = (
-        next(s["run"] for s in jobs[j]["steps"] if "run" in s) for j in ("grade", "merge")
+    collect, grade, merge = (
+        next(s["run"] for s in jobs[job]["steps"] if "run" in s) for job in jobs
     )
     shutil.copy(classroom.folder / "course.toml", master)
-    shutil.copytree(classroom.clones, master / "hw-submissions")
-    env = {"PREFIX": "hw", "ASSIGNMENT": "dogcat", "SEARCHLAB_SEED": "12345"}
+    for clone in shutil.copytree(classroom.clones, master / "school").iterdir():
+        if not (clone / ".git").exists():
+            commit_all(clone)
+        clone.rename(f"{clone}.git")
+    env = {"PREFIX": "hw", "ASSIGNMENT": "dogcat", "SEARCHLAB_SEED": "12345", "HAS_SEED": "true"}
+    env |= {"GITHUB_SERVER_URL": master.as_uri(), "ORGANIZATION": "school", "GITHUB_API_URL": ""}
 
     def step(script, **more):
-        alias = f'searchlab() {{ "{sys.executable}" -m searchlab "$@"; }}\n'
-        return run("bash", "-ec", alias + script, cwd=master, env=env | more)
+        aliases = f'searchlab() {{ "{sys.executable}" -m searchlab "$@"; }}\n'
+        aliases += "gh() { basename -s .git school/*; }\n"
+        return run("bash", "-ec", aliases + script, cwd=master, env=env | more)
 
+    assert "New commits: student01, student02, student03, student99" in step(collect).stdout
+    shutil.copytree(master / "grades", master / "single")
     for number in (1, 2):
         assert "2 to grade" in step(grade, SHARD=f"{number}/2").stdout
         os.renames(master / "shard", master / "shards" / f"shard-{number}")

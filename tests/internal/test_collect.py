@@ -147,11 +147,8 @@ def test_over_http_it_uses_gits_credentials_and_never_asks_for_or_keeps_one(
             if p.is_file()
         ]
         assert SECRET not in said and SECRET.encode() not in b"".join(kept)
-        school.put(
-            {
-                "global": f'[credential]\nhelper = "!f() {{ echo username=x; echo password={SECRET}; }}; f"'
-            }
-        )
+        helper = f"!f() {{ echo username=x; echo password={SECRET}; }}; f"
+        school.put({"global": f'[credential]\nhelper = "{helper}"'})
         assert "Pushed" in host.run("return", school.out, "--to", school.source, "--push")
     assert "100/100" in host.show("student01", "searchlab-feedback:dogcat.txt")
 

@@ -46,7 +46,8 @@ class GitHub:
             reply = self._get(page)
             found += msgspec.json.decode(reply.content, type=list[Push])
             if not (page := reply.links.get("next", {}).get("url", "")):
-                return sorted(found[::-1], key=lambda push: push.timestamp)
+                found.reverse()  # for those within one second
+                return sorted(found, key=lambda push: push.timestamp)
             if urlsplit(page)[:2] != urlsplit(self.api)[:2]:
                 break  # which must not be sent the token
         raise Refused("GitHub's list of pushes did not come to an end.")

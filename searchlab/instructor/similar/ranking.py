@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from searchlab.files import Tree
 from searchlab.instructor.similar.fingerprints import Fingerprints, fingerprints
 
-LITTLE = 10  # fingerprints; added to each side, so that two scraps of code never look alike
+LITTLE = 100  # fingerprints; a side counts as at least so many, or two scraps would look alike
 FOR_WRONG_ANSWERS = 0.1
 UNUSUAL = 0.02  # the share of a class that may have a wrong answer which is still unusual
 
@@ -54,7 +54,7 @@ def rank(programs: list[Program], starter: Program, most: int) -> Iterator[Pair]
     )
     matrix = csr_array((weights[places], (rows, places)), shape=(len(own), len(columns)))
     overlap = (matrix @ matrix.T).toarray()
-    sizes = np.sqrt(overlap.diagonal() + LITTLE)
+    sizes = np.sqrt(np.maximum(overlap.diagonal(), LITTLE))
     likeness = overlap / np.outer(sizes, sizes)
 
     given = Counter(answer for program in programs for answer in program.wrong_answers)
