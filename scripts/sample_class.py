@@ -22,8 +22,8 @@ from searchlab.files import write_tree
 DOGCAT = """generator-of-tuples-and-other-names h-charges-the-current-word inconsistent-h
     j-and-x-cost-8 result-is-a-list h-is-always-0 list-actions-and-h-that-uses-the-node
     mixed-tabs-and-spaces goal-test-uses-is"""
-BOGGLE = """lists-of-lists textbook-prefix-set loses-dead-ends path-is-never-restored q-is-qu wrong-score
-    always-clever-and-no-score skips-single-letters"""
+BOGGLE = """lists-of-lists textbook-prefix-set loses-dead-ends path-is-never-restored q-is-qu
+    wrong-score always-clever-and-no-score skips-single-letters"""
 RARE = {25: "loop-in-h", 45: "slow-h-and-slow-actions"}  # of every 50 students
 ABSENT, NO_HISTORY = 11, 7  # of every 20
 DAYS_LATE = {4: 1, 9: 3}  # of every 10

@@ -34,13 +34,13 @@ def test_copies_come_first_and_the_starter_and_a_group_do_not_count(school, host
     said = host.run(
         "similar", school.source, "--out", school.out, "--archive", school.home / "last-year"
     )
-    pairs = [(row["first"], row["second"]) for row in school.rows("similar.csv")]
-    assert set(pairs[:3]) == {
+    pairs = {(r["first"], r["second"]): float(r["score"]) for r in school.rows("similar.csv")}
+    assert set(list(pairs)[:3]) == {
         ("student10", "student41"),
         ("student42", "the model solution"),
         ("student02", "last-year/student07"),
     }
-    assert in_a_group not in pairs and ("student44", "student45") not in pairs[:20]
+    assert in_a_group not in pairs and pairs["student44", "student45"] < 0.3
     assert "plagiar" not in (said + school.text("similar.html")).lower()
     school.grade()
     assert school.text("grades.csv") == grades

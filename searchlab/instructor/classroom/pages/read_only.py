@@ -19,7 +19,8 @@ def write(out: Path, site: Site) -> None:
         written.add(out / name)
         write_whole(out / name, page.encode("utf-8", "replace"))
 
-    put("nbgrader_config.py", 'c.ExportPlugin.to = "nbgrader.csv"  # not over grades.csv\n')
+    if not (out / "nbgrader_config.py").exists():
+        put("nbgrader_config.py", 'c.ExportPlugin.to = "nbgrader.csv"  # not over grades.csv\n')
     put("report.html", site.class_page())
     for pile in site.piles.values():
         put(f"answers/{pile.page}.html", site.question_page(pile))
