@@ -46,7 +46,8 @@ def run(home: Path) -> None:
         home / name for name in ("template", "second", "clones", "out")
     )
     python("-m", "searchlab", "release", template, "--part", "1")
-    python("-m", "searchlab", "release", second, "--part", "2")
+    audit = python("-m", "searchlab", "release", second, "--part", "2").seconds
+    print(f"A release, with the audit that update runs too: {audit:.1f} s")
     shutil.copy(ROOT / "boggle.py", template)
     git(template, "init -b main", "add -A", "commit -m Work", "gc")
     for name in (f"{side}/{student}.git" for side in ("host", "peer") for student in STUDENTS):

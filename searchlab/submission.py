@@ -43,10 +43,10 @@ def collect(folder: Snapshot | Path, assignment: Assignment, limits: Limits) -> 
     snapshot, module = as_snapshot(folder), assignment.module
     submission = Submission(snapshot.location)
     try:
-        if not (candidates := _candidates(snapshot, assignment, limits)):
+        if not (found := candidates(snapshot, assignment, limits)):
             submission.absent = True
             raise Failure(f"There is no {module} in your submission.", hint="did you push it?")
-        submission.main, *others = candidates
+        submission.main, *others = found
         beside = _beside(snapshot, submission.main, assignment)
         submission.files = _with_imports(snapshot, submission.main, beside, module, limits)
     except Failure as failure:
@@ -88,7 +88,7 @@ def manifest(root: Path) -> dict[str, str] | None:
     return json.loads((root / MANIFEST).read_bytes()) if (root / MANIFEST).exists() else None
 
 
-def _candidates(snapshot: Snapshot, assignment: Assignment, limits: Limits) -> list[str]:
+def candidates(snapshot: Snapshot, assignment: Assignment, limits: Limits) -> list[str]:
     """The file to grade, then others named like it: DC.py, dc (1).py, dc.py.txt, hw/hw2/dc.py."""
     module, stem = assignment.module, re.escape(assignment.module.removesuffix(".py"))
     alike = re.compile(rf"(.*/)?{stem}( ?\(\d+\)|[ _-]\d+|[ -]+copy)?(\.py)+(\.txt)?", re.I)

@@ -54,10 +54,14 @@ class Commit(Snapshot):
         return len(self.content(name))
 
     def content(self, name: str) -> bytes:
+        content: bytes = self.repo[self.blob(name)].as_raw_string()
+        return content
+
+    def blob(self, name: str) -> Any:
+        """The id of a file's content."""
         if not ((entry := self._entry(name)) and stat.S_ISREG(entry.mode)):
             raise Failure(f"{name} is not an ordinary file.")
-        content: bytes = self.repo[entry.sha].as_raw_string()
-        return content
+        return entry.sha
 
     def _entry(self, name: str) -> Any:
         folder, _, last = name.rpartition("/")

@@ -1,12 +1,10 @@
 """An output folder: who is in the class, what they handed in, the results and the record."""
 
-import shutil
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
-import filelock
 import msgspec
 from msgspec import Struct
 
@@ -19,6 +17,7 @@ from searchlab.instructor.classroom.extensions import Extensions
 from searchlab.instructor.classroom.grades import Grade
 from searchlab.instructor.classroom.kept import Kept
 from searchlab.instructor.classroom.listing import Listing
+from searchlab.instructor.classroom.lock import alone_in as alone_in
 from searchlab.instructor.classroom.marks import Marks
 from searchlab.instructor.classroom.pages import read_only
 from searchlab.instructor.classroom.pages.site import Site
@@ -158,24 +157,3 @@ class Term:
 def require_graded(out: Path) -> None:
     if not ((out / listing.FOLDER).is_dir() or migration.is_needed(out)):
         raise UsageError(f"{out} has no record yet. Run grade-class on it first.")
-
-
-@contextmanager
-def alone_in(out: Path, wait: bool = True) -> Iterator[Path]:
-    """Keep other runs out of this folder, and lend a place to unpack things."""
-    out.mkdir(parents=True, exist_ok=True)
-    lock, staging = filelock.FileLock(out / ".lock"), out / ".unpacked"
-    try:
-        lock.acquire(blocking=False)
-    except filelock.Timeout:
-        if not wait:
-            raise
-        print(f"Another run is using {out}. Waiting for it to finish.", flush=True)
-        lock.acquire()
-    try:
-        for leftover in [staging, *out.glob(".writing-*"), *out.glob("*/.writing-*")]:
-            shutil.rmtree(leftover, ignore_errors=True)
-        yield staging
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
-        lock.release()

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from searchlab.errors import Refused, UsageError
 from searchlab.instructor.classroom import migration, roster
 from searchlab.instructor.classroom.commits import ancestors
+from searchlab.instructor.classroom.lock import alone_in
 from searchlab.instructor.classroom.record import Decision, Record, Subject
 from searchlab.instructor.classroom.results import file_name
 from searchlab.instructor.classroom.roster import Directory, Person
 from searchlab.instructor.classroom.sightings import Sightings, short_name, without_secrets
-from searchlab.instructor.classroom.term import alone_in
 from searchlab.instructor.remote import clones
 from searchlab.instructor.remote.everyone import Everyone
 from searchlab.instructor.remote.git import Remote, Tips

@@ -6,15 +6,17 @@ import threading
 import time
 from contextlib import suppress
 from datetime import datetime
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 from urllib.parse import urlsplit
 
 import msgspec
-import requests
 from msgspec import Meta, Struct
 
 from searchlab.errors import Refused
 from searchlab.instructor.remote.git import git
+
+if TYPE_CHECKING:
+    from requests import Response
 
 API = "https://api.github.com"
 HOST = re.compile(r"(?i)(\w+://)?([^/]*@)?github\.com[:/]")
@@ -31,6 +33,8 @@ class Push(Struct):
 class GitHub:
     def __init__(self, api: str, url: str) -> None:
         """`url` is any of the repositories', to find the credentials that git has for them."""
+        import requests  # slow, and only GitHub needs it
+
         self.api, self.session = api.rstrip("/"), requests.Session()
         self.session.headers["Accept"] = "application/vnd.github+json"
         if token := _token(url):
@@ -52,7 +56,7 @@ class GitHub:
                 break  # which must not be sent the token
         raise Refused("GitHub's list of pushes did not come to an end.")
 
-    def _get(self, page: str) -> requests.Response:
+    def _get(self, page: str) -> "Response":
         with self._turn:
             for _ in range(MOST_TRIES):
                 if (wait := self._not_before - time.time()) > LONGEST_WAIT:
@@ -68,7 +72,7 @@ class GitHub:
         raise Refused(f"GitHub's API answered {reply.status_code}.{advice}")
 
 
-def _may_ask_again(reply: requests.Response) -> float:
+def _may_ask_again(reply: "Response") -> float:
     """When, by the headers of this reply. 0 if no limit has been reached."""
     if seconds := reply.headers.get("retry-after"):
         return time.time() + int(seconds)

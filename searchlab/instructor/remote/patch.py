@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 
 import msgspec
 
@@ -13,9 +14,12 @@ from searchlab.files import Tree, digest
 from searchlab.instructor.classroom.commits import MOST_COMMITS, Commit
 from searchlab.instructor.release.command import RECORD
 from searchlab.instructor.remote import stubs
-from searchlab.submission import MANIFEST, collect
+from searchlab.submission import MANIFEST, candidates
 
 LARGEST_KB = 32 * 1024
+# Most files are the same in every repository, so each is read once.
+digest_of = cache(digest)
+_digests_by_blob: dict[bytes, str] = {}
 
 
 @dataclass
@@ -29,24 +33,25 @@ def patch(head: Commit, release: Tree, course: Course) -> Patch:
     places = _places(head, course)
     for name, ours in release.items():
         path = places.get(name, name)
-        theirs = head.read(path, LARGEST_KB) if head.has(path) else None
-        if theirs is not None and digest(theirs) == digest(ours):
+        now = _digest(head, path) if head.has(path) else None
+        if now == digest_of(ours):
             continue
-        if theirs is None or digest(theirs) == handed_out.get(path) or name in (RECORD, MANIFEST):
+        if now in (None, handed_out.get(path)) or name in (RECORD, MANIFEST):
             found.changes[path] = ours
         elif name in places or name in (".gitignore", "README.md"):
+            theirs = head.read(path, LARGEST_KB)
             try:
                 if (merged := _merged(name, theirs, ours, _versions(head, path))) != theirs:
                     found.changes[path] = merged
             except Refused as why:
                 found.clashes.append(f"{path}: {why}")
                 found.changes[f"{path}.new"] = ours
-        elif digest(ours) != handed_out.get(path):  # or else we have nothing new for it
+        elif digest_of(ours) != handed_out.get(path):  # or else we have nothing new for it
             found.clashes.append(f"{path} has edits of their own")
             found.changes[path] = ours
     for name, was in _digests(head, MANIFEST).items():
         with suppress(Failure):
-            if name not in release and digest(head.read(name, LARGEST_KB)) == was:
+            if name not in release and _digest(head, name) == was:
                 found.changes[name] = None
     return found
 
@@ -62,10 +67,18 @@ def _merged(name: str, theirs: bytes, ours: bytes, earlier: Iterator[bytes]) -> 
 def _places(head: Commit, course: Course) -> dict[str, str]:
     """Where each file that students write in is graded from, which may not be where it was put."""
     paper = questions.read_paper(head, course.limits, questions.originals(course.limits))
-    return {questions.FILE: paper.file} | {
-        own.module: collect(head, own, course.limits).main or own.module
-        for own in course.assignments.values()
-    }
+    places = {questions.FILE: paper.file}
+    for own in course.assignments.values():
+        places[own.module] = own.module
+        with suppress(Failure, IndexError):
+            places[own.module] = candidates(head, own, course.limits)[0]
+    return places
+
+
+def _digest(head: Commit, name: str) -> str:
+    if (blob := head.blob(name)) not in _digests_by_blob:
+        _digests_by_blob[blob] = digest(head.read(name, LARGEST_KB))
+    return _digests_by_blob[blob]
 
 
 def _digests(head: Commit, name: str) -> dict[str, str]:

@@ -6,6 +6,7 @@ import itertools
 import re
 import symtable
 from collections.abc import Iterable
+from functools import cache
 
 from searchlab import questions, source
 from searchlab.course import Limits
@@ -14,8 +15,7 @@ from searchlab.errors import Refused
 
 def with_new_functions(theirs: bytes, stub: bytes, earlier: Iterable[bytes]) -> bytes:
     """One that the file had in an `earlier` version was taken out on purpose, and stays out."""
-    offered = _definitions(stub)
-    new = {name: node for name, node in offered.items() if source.functions(ast.Module([node], []))}
+    new = _with_functions(stub)
     for version in itertools.chain([theirs], earlier):
         words = set(re.findall(r"\w+", version.decode("utf-8", "replace")))
         had = _definitions(version).keys() if source.parse(version) else None
@@ -73,6 +73,12 @@ def with_new_lines(theirs: bytes, ours: bytes) -> bytes:
     new = [line for line in ours.splitlines() if line not in theirs.splitlines()]
     start = [b""] * (not theirs.endswith(b"\n"))
     return theirs + _ending(theirs).join([*start, *new, b""]) if new else theirs
+
+
+@cache
+def _with_functions(stub: bytes) -> dict[str, ast.FunctionDef | ast.ClassDef]:
+    offered = _definitions(stub).items()
+    return {name: node for name, node in offered if source.functions(ast.Module([node], []))}
 
 
 def _definitions(content: bytes) -> dict[str, ast.FunctionDef | ast.ClassDef]:
