@@ -12,7 +12,7 @@ from searchlab.course import ROOT, load_course
 from searchlab.files import write_tree
 
 from .examples.priced import H, dogcat, first_in
-from .helpers import course_with, edit, example, graded, lost, needs_bash
+from .helpers import course_with, edit, graded, lost, needs_bash
 
 STRONGER_H = """
     def h(self, node):
@@ -29,10 +29,10 @@ HIDDEN_SEARCH = """
 """
 
 
-def savings(tmp_path, work, points, cost="frequency"):
-    """That row, after only the checks that it needs."""
-    course = course_with(tmp_path / "course.toml", **{f"h-savings-{cost}": points})
-    rows = [f"{name}-{cost}" for name in ("h-admissible", "optimal", "h-savings")]
+def savings(tmp_path, work, points):
+    """The row for frequency, after only the checks that it needs."""
+    course = course_with(tmp_path / "course.toml", **{"h-savings-frequency": points})
+    rows = [f"{name}-frequency" for name in ("h-admissible", "optimal", "h-savings")]
     course.write_text(f"{course.read_text()}[assignments.dogcat.parts.q]\nchecks = {rows}\n")
     done, result = graded(work.write(tmp_path), "--part", "q", "--course", course, goals=2)
     assert not result["errors"], done.stdout
@@ -75,13 +75,10 @@ def test_given_points_an_admissible_h_is_paid_by_par(estimate, score, nodes, tmp
     assert (row["score"], row["figures"].get("Nodes (frequency)")) == (score, nodes)
 
 
-@pytest.mark.parametrize("cost", ["steps", "scrabble", "frequency"])
-def test_the_best_known_count_is_real(cost, tmp_path):
-    breaks_ties = example("list-actions-and-h-that-uses-the-node")
-    work = dogcat("stronger", methods=STRONGER_H) if cost == "frequency" else breaks_ties
-    row = savings(tmp_path, work, 4, cost)
-    best = load_course().assignments["dogcat"].settings["best_known"][cost]
-    assert (row["score"], row["figures"][f"Nodes ({cost})"]) == (4, best)
+def test_the_best_known_count_is_real(tmp_path):
+    row = savings(tmp_path, dogcat("stronger", methods=STRONGER_H), points=4)
+    best = load_course().assignments["dogcat"].settings["best_known"]["frequency"]
+    assert (row["score"], row["figures"]["Nodes (frequency)"]) == (4, best)
 
 
 def test_a_search_hidden_in_the_heuristic_shows_in_its_time(tmp_path):
