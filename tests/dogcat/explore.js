@@ -19,16 +19,19 @@ function replay(steps, time) {
   return { words, reopened, frontier };
 }
 
-/** One place in the unit circle for each word, so that the two trees can be compared. */
+/** One place in the unit circle for each word, by its cheapest entry, so that the two trees can be compared. */
 function layOut(searches) {
-  const nodes = new Map([["", { children: [] }]]);
-  for (const [parent, queued] of searches.flatMap((search) => search.steps)) {
-    for (const [word, g] of queued.filter(([word]) => !nodes.has(word))) {
-      nodes.set(word, { children: [], g: Math.max(0, g) });
-      (nodes.get(parent) ?? nodes.get("")).children.push(nodes.get(word));
+  const root = { children: [], g: 0 }, nodes = new Map();
+  for (const [expanded, queued] of searches.flatMap((search) => search.steps)) {
+    const parent = nodes.get(expanded) ?? root;
+    for (const [word, cost] of queued) {
+      const g = Math.max(parent.g, cost); // even with wrong costs, a parent sorts before its child
+      if (!nodes.has(word)) nodes.set(word, { children: [], g, parent });
+      else if (parent.g < g && g < nodes.get(word).g) Object.assign(nodes.get(word), { g, parent });
     }
   }
-  const all = [...nodes.values()], farthest = Math.max(1e-9, ...all.map((node) => node.g ?? 0));
+  const all = [root, ...nodes.values()].sort((a, b) => a.g - b.g), farthest = all.at(-1).g || 1;
+  for (const node of all) node.parent?.children.push(node);
   const sum = (nodes) => nodes.reduce((total, node) => total + node.leaves, 0);
   for (const node of [...all].reverse()) node.leaves = sum(node.children) || 1;
   for (const node of all) {

@@ -10,8 +10,9 @@ from searchlab.deliverable import deliverables
 from searchlab.errors import UsageError
 from searchlab.instructor.classroom import batch, downloads, owners, results, roster, summary
 from searchlab.instructor.classroom.intake import Intake
+from searchlab.instructor.classroom.lock import alone_in
 from searchlab.instructor.classroom.record import Record
-from searchlab.instructor.classroom.term import Term, alone_in
+from searchlab.instructor.classroom.term import Term
 from searchlab.options import Options
 from searchlab.worker import sandbox
 

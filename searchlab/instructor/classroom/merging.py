@@ -6,7 +6,8 @@ from pathlib import Path
 from searchlab.course import Course
 from searchlab.errors import UsageError
 from searchlab.instructor.classroom import kept, record, results
-from searchlab.instructor.classroom.term import Term, alone_in, require_graded
+from searchlab.instructor.classroom.lock import alone_in
+from searchlab.instructor.classroom.term import Term, require_graded
 
 NOT_NEEDED = shutil.ignore_patterns(
     ".*", kept.FOLDER, "answers", "students", "feedback", "repositories"

@@ -17,7 +17,6 @@ from searchlab.instructor.classroom.extensions import Extensions
 from searchlab.instructor.classroom.grades import Grade
 from searchlab.instructor.classroom.kept import Kept
 from searchlab.instructor.classroom.listing import Listing
-from searchlab.instructor.classroom.lock import alone_in as alone_in
 from searchlab.instructor.classroom.marks import Marks
 from searchlab.instructor.classroom.pages import read_only
 from searchlab.instructor.classroom.pages.site import Site

@@ -11,9 +11,10 @@ from searchlab.errors import Refused, UsageError
 from searchlab.files import Tree, write_whole
 from searchlab.instructor.classroom import downloads, owners
 from searchlab.instructor.classroom.grades import Grade
+from searchlab.instructor.classroom.lock import alone_in
 from searchlab.instructor.classroom.pages.read_only import feedback
 from searchlab.instructor.classroom.results import file_name
-from searchlab.instructor.classroom.term import Term, alone_in, require_graded
+from searchlab.instructor.classroom.term import Term, require_graded
 from searchlab.instructor.remote.everyone import Everyone
 from searchlab.instructor.remote.parcels import Post, post, tip
 

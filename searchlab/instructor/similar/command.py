@@ -9,9 +9,10 @@ from searchlab.errors import UsageError
 from searchlab.files import read_tree, write_whole
 from searchlab.instructor.classroom import downloads, owners, roster, sheets
 from searchlab.instructor.classroom.downloads import Delivery
+from searchlab.instructor.classroom.lock import alone_in
 from searchlab.instructor.classroom.pages import code
 from searchlab.instructor.classroom.pages.site import PAIRS_PAGE, TEMPLATES
-from searchlab.instructor.classroom.term import Term, alone_in
+from searchlab.instructor.classroom.term import Term
 from searchlab.instructor.release import markers
 from searchlab.instructor.release.refresh import master_text
 from searchlab.instructor.similar.ranking import Pair, Program, rank

@@ -15,8 +15,9 @@ from searchlab.course import Course
 from searchlab.errors import UsageError
 from searchlab.instructor.classroom import gradebook, record
 from searchlab.instructor.classroom.extensions import Extensions
+from searchlab.instructor.classroom.lock import alone_in
 from searchlab.instructor.classroom.marks import Marks
-from searchlab.instructor.classroom.term import Term, alone_in
+from searchlab.instructor.classroom.term import Term
 
 QUIET_SECONDS, LONGEST_SECONDS = 3, 120
 
