@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from pathlib import Path
 
-from searchlab.files import write_whole
 from searchlab.instructor.classroom import sheets
 from searchlab.instructor.classroom.grades import Grade
 from searchlab.instructor.classroom.roster import Person
@@ -59,7 +58,7 @@ def write(out: Path, grades: list[Grade]) -> list[str]:
     for stale in set(out.glob("lms/*.csv")) - tables.keys():
         stale.unlink()
     for path, table in tables.items():
-        write_whole(path, sheets.encode(table))
+        sheets.write(path, table, for_excel=False)
     term = _by_student(grades)
     if _started(term)[1:] and (left_out := len(term) - len(tables[out / "moodle.csv"][1:])):
         return [

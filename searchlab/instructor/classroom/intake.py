@@ -42,7 +42,7 @@ class Reading(NamedTuple):
 
 class Intake:
     def __init__(
-        self, deliverable: Deliverable, options: Options, record: Record, kept: Kept
+        self, deliverable: Deliverable, options: Options, record: Record, kept: Kept | None = None
     ) -> None:
         self.deliverable, self.record, self.kept = deliverable, record, kept
         checks = {f"{deliverable.name}/{row}": n for row, n in deliverable.checks.items()}
@@ -145,8 +145,9 @@ class Intake:
         version = Version(
             _hash(files, self.grader, str(submission.fault), submission.notes), answers, paper.stray
         )
-        version.code = self.kept.code(submission.files)
-        version.figures = self.kept.figures(snapshot, paper.file, answers.values())
+        if self.kept:
+            version.code = self.kept.code(submission.files)
+            version.figures = self.kept.figures(snapshot, paper.file, answers.values())
         keys = [id.partition("/")[2] for id in answers]
         answered = any(paper.entries[key].answer for key in keys if key in paper.entries)
         return Reading(

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from searchlab.errors import UsageError
 from searchlab.feedback import printable
+from searchlab.files import write_whole
 
 LARGEST_MB = 20
 STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r")
@@ -74,6 +75,11 @@ def encode(rows: Iterable[Sequence[object]], delimiter: str = ",") -> bytes:
     out = io.StringIO()
     csv.writer(out, delimiter=delimiter).writerows(map(as_written, row) for row in rows)
     return out.getvalue().encode()
+
+
+def write(path: Path, rows: Iterable[Sequence[object]], for_excel: bool = True) -> None:
+    """Excel reads accents rightly only after a byte-order mark."""
+    write_whole(path, ("\ufeff".encode() if for_excel else b"") + encode(rows))
 
 
 def column_name(cell: str) -> str:

@@ -12,13 +12,12 @@ from searchlab.course import Course
 from searchlab.errors import UsageError
 from searchlab.feedback import printable
 from searchlab.files import write_whole
-from searchlab.instructor.classroom import exports, gradebook, listing, migration, rubrics
+from searchlab.instructor.classroom import exports, gradebook, listing, migration, pages, rubrics
 from searchlab.instructor.classroom.extensions import Extensions
 from searchlab.instructor.classroom.grades import Grade
 from searchlab.instructor.classroom.kept import Kept
 from searchlab.instructor.classroom.listing import Listing
 from searchlab.instructor.classroom.marks import Marks
-from searchlab.instructor.classroom.pages import read_only
 from searchlab.instructor.classroom.pages.site import Site
 from searchlab.instructor.classroom.record import Record
 from searchlab.instructor.classroom.results import Store
@@ -34,6 +33,10 @@ class Notices(Struct):
     grading: list[str] = []
     sheets: list[str] = []
     refused: dict[str, list[tuple[str, str]]] = {}  # by student: the sheet, and what about
+
+    @property
+    def all(self) -> list[str]:
+        return self.grading + self.sheets
 
 
 class Term:
@@ -72,8 +75,9 @@ class Term:
         return grades
 
     def site(self, grades: list[Grade]) -> Site:
-        notices = self.notices.grading + self.notices.sheets
-        return Site(grades, self.record, self.store, self.kept, notices, self.course.show_hidden)
+        return Site(
+            grades, self.record, self.store, self.kept, self.notices.all, self.course.show_hidden
+        )
 
     def extensions(self, record: Record) -> Extensions:
         courses = [self.course, *(found.course for found in self.listings.values())]
@@ -87,7 +91,9 @@ class Term:
             if grade.version and grade.result and grade.person.id == grade.work.members[0]:
                 self.store.put(grade.listing, grade.work, grade.version, grade.result)
         self.notes += exports.write(self.out, grades)
-        read_only.write(self.out, self.site(grades))
+        pages.write(
+            self.out, grades, self.record, self.notices.all, self.store, self.course.show_hidden
+        )
         return grades
 
     def take_in_edits(self, graded: Iterable[Listing] = ()) -> list[Grade]:

@@ -54,7 +54,7 @@ def similar(
         for name, pairs in found.items()
         for place, pair in enumerate(pairs, 1)
     ]
-    write_whole(out / "similar.csv", sheets.encode([COLUMNS, *rows]))
+    sheets.write(out / "similar.csv", [COLUMNS, *rows], for_excel=False)
     shown = {course.assignments[name].title: pairs[:ON_THE_PAGE] for name, pairs in found.items()}
     page = TEMPLATES.get_template(PAIRS_PAGE).render(rankings=shown, whole=code.whole)
     write_whole(out / PAIRS_PAGE, page.encode("utf-8", "replace"))

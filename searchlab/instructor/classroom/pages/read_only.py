@@ -6,13 +6,23 @@ from msgspec.structs import replace
 
 from searchlab.files import write_whole
 from searchlab.instructor.classroom.grades import Grade
+from searchlab.instructor.classroom.kept import Kept
 from searchlab.instructor.classroom.pages.site import Site
-from searchlab.instructor.classroom.results import file_name
+from searchlab.instructor.classroom.record import Record
+from searchlab.instructor.classroom.results import Store, file_name
 from searchlab.result import Question
 from searchlab.writers import text
 
 
-def write(out: Path, site: Site) -> None:
+def write(
+    out: Path,
+    grades: list[Grade],
+    record: Record,
+    warnings: list[str],
+    store: Store | None = None,
+    show_hidden: str = "scores",
+) -> None:
+    site = Site(grades, record, store or Store(out), Kept(out), warnings, show_hidden)
     written = set()
 
     def put(name: str, page: str) -> None:
@@ -24,9 +34,9 @@ def write(out: Path, site: Site) -> None:
     put("report.html", site.class_page())
     for pile in site.piles.values():
         put(f"answers/{pile.page}.html", site.question_page(pile))
-    for student, grades in site.by_student.items():
+    for student, own in site.by_student.items():
         put(f"students/{file_name(student)}.html", site.student_page(student))
-        put(f"feedback/{file_name(student)}.txt", feedback(site, grades))
+        put(f"feedback/{file_name(student)}.txt", feedback(site, own))
     for stale in {*out.glob("feedback/*.txt"), *out.glob("students/*.html")} - written:
         stale.unlink()
 
