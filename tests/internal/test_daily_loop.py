@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -52,7 +53,10 @@ def test_a_first_run_says_where_to_start_in_a_few_lines(students_copy, tmp_path)
 def test_watch_grades_again_on_a_save(tmp_path):
     dogcat("right").write(tmp_path)
     command = [sys.executable, "-m", "searchlab", "grade", "--watch", "--check", "dogcat/loads"]
-    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as watcher:
+    hear_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job does not
+    with subprocess.Popen(
+        command, cwd=tmp_path, stdout=subprocess.PIPE, text=True, preexec_fn=hear_ctrl_c
+    ) as watcher:
         lines = (line for line in watcher.stdout if line.startswith(("Automatic", "Waiting")))
         first, _ = next(lines), next(lines)
         edit(tmp_path / "dc.py", "import search", "import (")

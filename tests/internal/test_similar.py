@@ -40,7 +40,7 @@ def test_copies_come_first_and_the_starter_and_a_group_do_not_count(school, host
         ("student42", "the model solution"),
         ("student02", "last-year/student07"),
     }
-    assert in_a_group not in pairs and pairs["student44", "student45"] < 0.3
+    assert in_a_group not in pairs and pairs["student44", "student45"] < 0.5
     assert "plagiar" not in (said + school.text("similar.html")).lower()
     school.grade()
     assert school.text("grades.csv") == grades

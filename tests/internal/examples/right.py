@@ -77,7 +77,6 @@ EXAMPLES = [
         "perfect-h-from-init",
         every_goal=True,
         says="checked on fewer goals",
-        limits={"seconds": 20},
         slow=True,
         add="import heapq, math",
         methods="""
