@@ -1,15 +1,18 @@
 """What can be learned from a student's source without running it."""
 
 import ast
+import threading
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
+
+_PARSING = threading.Lock()  # neither catch_warnings nor 3.11's ast.parse is safe in threads
 
 
 @lru_cache(16)
 def parse(source: bytes) -> ast.Module | None:
     """None if Python cannot read it, which the worker explains when it tries."""
-    with warnings.catch_warnings(action="ignore"):
+    with _PARSING, warnings.catch_warnings(action="ignore"):
         try:
             return ast.parse(source)
         except (SyntaxError, ValueError, RecursionError, MemoryError):
