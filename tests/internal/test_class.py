@@ -189,6 +189,7 @@ def test_two_runs_at_once_take_turns(classroom):
     assert "Waiting" in said and "4 to grade" in said and "0 to grade" in said
 
 
+@pytest.mark.slow
 def test_no_sandbox_and_a_broken_check_are_both_loud(classroom, master):
     edit(
         master / "tests/dogcat/cases.py",
@@ -216,6 +217,7 @@ def careless(student):
 """
 
 
+@pytest.mark.slow
 def test_neither_a_global_nor_a_crash_in_a_check_reaches_the_next_student(classroom, master):
     with (master / "tests/dogcat/test_problem.py").open("a", encoding="utf-8") as file:
         file.write(CARELESS_CHECK)
@@ -224,6 +226,7 @@ def test_neither_a_global_nor_a_crash_in_a_check_reaches_the_next_student(classr
     assert classroom.column("automatic") == ["11", "6", "", "", "10"]
 
 
+@pytest.mark.slow
 def test_work_that_is_too_slow_gets_a_second_pass(tmp_path):
     course = quick_course(tmp_path / "course.toml")
     edit(course, "\nseconds = 60", "\nseconds = 3")
@@ -238,6 +241,7 @@ def test_work_that_is_too_slow_gets_a_second_pass(tmp_path):
     assert "11/11" in feedback and "10 times as much" in feedback
 
 
+@pytest.mark.slow
 def test_a_class_can_be_graded_exhaustively(master, tmp_path):
     (master / "words34.txt.gz").write_bytes(gzip.compress(b"cat 1\ncot 2\ncog 3\ndog 4\n"))
     example("inconsistent-h").write(tmp_path / "class" / "student01")

@@ -79,6 +79,7 @@ def test_given_points_an_admissible_h_is_paid_by_par(estimate, score, nodes, tmp
     assert (row["score"], row["figures"].get("Nodes (frequency)")) == (score, nodes)
 
 
+@pytest.mark.slow
 def test_the_best_known_count_is_real(tmp_path):
     row = savings(tmp_path, dogcat("stronger", methods=STRONGER_H), points=4)
     best = load_course().assignments["dogcat"].settings["best_known"]["frequency"]

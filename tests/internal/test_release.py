@@ -97,6 +97,7 @@ def test_a_release_that_fails_its_audit_writes_nothing(
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.slow
 def test_changes_are_released_again_but_never_over_other_work(master, release, tmp_path):
     out = tmp_path / "out"
     (master / "dc.py").write_text(MODEL, encoding="utf-8-sig", newline="\r\n")

@@ -64,6 +64,7 @@ EXAMPLES = [
                     node.h = super().h(node.path()[-1]) * (1 + 1e-12)
                 return node.h
         """,
+        slow=True,
     ),
     dogcat(
         "inconsistent-h",
@@ -106,6 +107,7 @@ EXAMPLES = [
                 time.sleep(0.0015)
                 return super().h(node)
         """,
+        slow=True,
     ),
     dogcat(
         "helper-module-and-a-demo-at-import",

@@ -38,18 +38,21 @@ DOGCAT = [
         "path-cost-steps optimal-steps deltas-steps new-ladders-steps",
         "c = 10.25",
         {"return c + 1\n": "return 1\n"},
+        slow=True,
     ),
     dogcat(
         "frequency-lacks-the-1",
         "path-cost-frequency",
         "1 plus the rarity",
         {"c + 1 + dictionary": "c + dictionary"},
+        slow=True,
     ),
     dogcat(
         "own-neighbor",
         "actions",
         "Should not be there: the",
         {"return NEIGHBORS[state]": "return [state, *NEIGHBORS[state]]"},
+        slow=True,
     ),
     dogcat(
         "keeps-letters-that-match",
@@ -60,6 +63,7 @@ DOGCAT = [
                 kept = [i for i, letter in enumerate(state) if letter == self.goal[i]]
                 return [w for w in NEIGHBORS[state] if all(w[i] == state[i] for i in kept)]
         """,
+        slow=True,
     ),
     dogcat(
         "one-step-missing",
@@ -157,6 +161,7 @@ DOGCAT = [
         ),
         every_goal=True,
         rare=True,
+        slow=True,
     ),
     dogcat(
         "h-is-nan",
@@ -237,6 +242,7 @@ DOGCAT = [
                 seen = "cat duck zap why pill aqua poop kook zoom murk".split()
                 return super().h(node) if self.goal in seen else 0
         """,
+        slow=True,
     ),
 ]
 
@@ -393,6 +399,7 @@ BOGGLE = [
         {
             "    printBoard(board)\n": "    printBoard(board)\n    if len(board) > 3 and not clever: return print('Too big')\n"
         },
+        slow=True,
     ),
     boggle(
         "leaves-out-the-current-tile",
