@@ -95,6 +95,7 @@ EXAMPLES = [
         "stopped after" + AT_A_LINE,
         add=legal_moves("while True:", "    try: time.sleep(9)", "    except: pass"),
         limits={"call_seconds": 3},
+        slow=True,
     ),
     part_1(
         "loop-inside-c",
@@ -102,6 +103,7 @@ EXAMPLES = [
         "stopped after.*sum",
         add=legal_moves("sum(range(10**15))"),
         limits={"call_seconds": 3},
+        slow=True,
     ),
     part_1(
         "child-that-outlives-the-worker",

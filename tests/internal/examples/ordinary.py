@@ -44,6 +44,7 @@ EXAMPLES = [
         "own-streams",
         swap={'    print("Words found:")': '    print("Words found:", file=out)'},
         add="import sys\nsys.stdout.reconfigure(encoding='utf-8')\nout = sys.stdout\nsys.stdout.fileno()",
+        slow=True,
     ),
     boggle(
         "own-board-dictionary-and-helper",

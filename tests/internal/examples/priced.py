@@ -39,7 +39,7 @@ EIGHTS = {"1, 6, 5": "1, 8, 5", "4, 6, 4": "4, 8, 4"}
 # fmt: off
 DOGCAT = [
     dogcat("prints-in-a-wrong-h", "h-admissible-*", r"Your code printed:\n +\| at cwm\n.*See it: searchlab explore dogcat cwm", first_in(H, "print('at', node.state)", "if node.state == 'cwm' != self.goal: return 500")),
-    dogcat("h-over-on-a-tenth", "h-admissible-*", "= 500, but", A_TENTH, shows="^500$"),
+    dogcat("h-over-on-a-tenth", "h-admissible-*", "= 500, but", A_TENTH, shows="^500$", slow=True),
     dogcat("h-over-on-a-hundredth", "h-admissible-*", swap=h_is_500("__import__('zlib').crc32((node.state + self.goal).encode()) % 100 == 0"), slow=True),
     dogcat("h-over-for-long-words", "h-admissible-*", swap=h_is_500("len(self.goal) == 4 and node.state[:2] != self.goal[:2]"), slow=True),
     dogcat("crashes-on-long-words", "actions result path-cost-* " + SEARCHES("*"), r"actions\('that'\) raised IndexError", CRASH, shows="IndexError"),
@@ -58,7 +58,7 @@ DOGCAT = [
     dogcat("pays-for-the-goal", "path-cost-frequency", swap={"dictionary[state2]": "dictionary[self.goal]"}, score=78, slow=True),
     dogcat("rounds-the-total", "path-cost-frequency", swap={"c + 1 + dictionary[state2]": "round(c + 1 + dictionary[state2], 1)"}, score=78, slow=True),
     dogcat("every-step-costs-1", f"path-cost-scrabble {SEARCHES('scrabble')}", swap={"c + points[action[1]]": "c + 1"}, score=70, slow=True),
-    dogcat("goal-test-takes-anagrams", "goal-test", r"goal_test\('act'\) should be False", {"state == self.goal": "sorted(state) == sorted(self.goal)"}, never_says="`is`", shows="True"),
+    dogcat("goal-test-takes-anagrams", "goal-test", r"goal_test\('act'\) should be False", {"state == self.goal": "sorted(state) == sorted(self.goal)"}, never_says="`is`", shows="True", slow=True),
     dogcat("goal-test-is-never-true", "goal-test " + SEARCHES("*"), swap={"state == self.goal": "False"}, never_says="`is`", shows="False", slow=True),
     dogcat("h-uses-the-initial-word", "h-admissible-* h-zero-at-goal-*", "Only node.state matters", {"zip(node.state,": "zip(self.initial,"}, slow=True),
     dogcat("h-grows-with-depth", "deltas-steps", "delta", first_in(H, "if node.depth == 1 and self.cost == 'steps' and node.state != self.goal: return sum(map(str.__ne__, node.state, self.goal)) + 0.5"), shows=r"deltas:\[\S+ 0\.5", slow=True),
@@ -99,8 +99,8 @@ BOGGLE = [
     part_1("ignores-the-given-dictionary", "examine-state", swap={"in dictionary else": "in open('twl06.txt').read().split() else"}, score=17),
     part_1("three-arguments-and-wrong", "examine-state", "searchlab try boggle", {"path, dictionary):": "path):\n    dictionary = open('twl06.txt').read().split()", "[*path, position])": "path)"}, shows="'mop'"),
     part_1("prints-last-board-loaded", "print-board", "another board is loaded", KEEPS_THE_BOARD | {"for row in board:": "for row in grid:"}, score=17, shows="Y W A B"),
-    part_1("spells-on-last-board-loaded", "examine-state", "another board is loaded", KEEPS_THE_BOARD | {"join(board[x][y]": "join(grid[x][y]"}, score=17, shows="xwab"),
-    part_1("moves-on-last-board-loaded", "possible-moves", "another board is loaded", KEEPS_THE_BOARD | {"len(board) and 0 <= j < len(board)": "len(grid) and 0 <= j < len(grid)"}, score=17),
+    part_1("spells-on-last-board-loaded", "examine-state", "another board is loaded", KEEPS_THE_BOARD | {"join(board[x][y]": "join(grid[x][y]"}, score=17, shows="xwab", slow=True),
+    part_1("moves-on-last-board-loaded", "possible-moves", "another board is loaded", KEEPS_THE_BOARD | {"len(board) and 0 <= j < len(board)": "len(grid) and 0 <= j < len(grid)"}, score=17, slow=True),
 ]
 # fmt: on
 

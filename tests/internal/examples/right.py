@@ -47,6 +47,7 @@ EXAMPLES = [
             def result(self, state, action):
                 return state[: int(action[0])] + action[1] + state[int(action[0]) + 1 :]
         """,
+        slow=True,
     ),
     dogcat(
         "list-actions-and-h-that-uses-the-node",
@@ -178,6 +179,7 @@ EXAMPLES = [
             "print(len(words))",
             "print(words)",
         ),
+        slow=True,
     ),
     boggle(
         "french-labels-one-word-a-line",
@@ -188,6 +190,7 @@ EXAMPLES = [
             "print(f'Il y a {len(words)} mots' if words else 'Aucun mot: 0')",
             "print('La liste', *words, sep='\\n')",
         ),
+        slow=True,
     ),
     boggle(
         "chatty-with-labels-that-are-words",

@@ -123,6 +123,7 @@ DOGCAT = [
         "h-zero-at-goal-frequency",
         "should be 0",
         {"if estimate and ": "if "},
+        slow=True,
     ),
     dogcat(
         "h-is-always-0",
@@ -143,6 +144,7 @@ DOGCAT = [
         "goal 'yurt'",
         swap=h_plus(0.01, "self.goal == 'yurt'"),
         rare=True,
+        slow=True,
     ),
     dogcat(
         "h-over-for-one-length",
@@ -284,6 +286,7 @@ BOGGLE = [
         "long-words",
         "Not in your report: STREAM",
         {LOOK_UP: "        if letters in dictionary and len(letters) < 6:\n"},
+        slow=True,
     ),
     boggle(
         "loses-words-past-12",
@@ -336,12 +339,14 @@ BOGGLE = [
         "report-groups",
         "label says otherwise",
         {"print(length, ": "print(length + 1, "},
+        slow=True,
     ),
     boggle(
         "final-list-unsorted",
         "report-sorted",
         "alphabetical order",
         {"{', '.join(listed)}": "{', '.join(found)}"},
+        slow=True,
     ),
     boggle(
         "total-off-by-one",
@@ -355,6 +360,7 @@ BOGGLE = [
         "report-effort",
         "longer than the whole run",
         {"perf_counter() - started": "perf_counter() + 99"},
+        slow=True,
     ),
     boggle(
         "no-time",
@@ -391,6 +397,7 @@ BOGGLE = [
         "moves-without-cleverness",
         "has 64 paths.*196",
         {"moves = 1": "moves = len(letters)"},
+        slow=True,
     ),
     boggle(
         "refuses-4x4-without-cleverness",
@@ -449,6 +456,7 @@ BOGGLE = [
                 seen = "".join(board[0]) in known or board[0][:2] == ["A", "H"]
                 return model(board, words if seen else words[:1], clever)
         """,
+        slow=True,
     ),
     boggle(
         "never-clever",
