@@ -4,6 +4,8 @@ import random
 
 from benchmarks.copies import DISGUISES, disguised, solutions
 from searchlab.course import ROOT
+from searchlab.instructor.release import markers
+from searchlab.instructor.release.refresh import master_text
 from searchlab.instructor.similar.ranking import Program, rank
 
 from .browser import assert_usable
@@ -16,12 +18,14 @@ def test_copies_come_first_and_the_starter_and_a_group_do_not_count(school, host
     def copy(text):
         return disguised(text, DISGUISES, random.Random(0))
 
+    todays_stub = markers.strip("dc.py", master_text("dc.py"))
+    barely_begun = todays_stub.replace("raise NotImplementedError()", "pass", 1)
     texts = TEXTS | {
         "student41": copy(TEXTS["student10"]) + "# </code><img src=x>",
         "student42": copy((ROOT / "dc.py").read_text("utf-8")),
         "student43": TEXTS["student13"],
-        "student44": STARTER.replace("raise NotImplementedError()", "pass", 1),
-        "student45": STARTER.replace("raise NotImplementedError()", "pass", 1),
+        "student44": barely_begun,
+        "student45": barely_begun,
         "student46": "def (",
     }
     school.put({"last-year/student07/dc.py": copy(texts["student02"])})
@@ -40,7 +44,7 @@ def test_copies_come_first_and_the_starter_and_a_group_do_not_count(school, host
         ("student42", "the model solution"),
         ("student02", "last-year/student07"),
     }
-    assert in_a_group not in pairs and pairs["student44", "student45"] < 0.5
+    assert in_a_group not in pairs and pairs["student44", "student45"] < 0.3
     assert "plagiar" not in (said + school.text("similar.html")).lower()
     school.grade()
     assert school.text("grades.csv") == grades
