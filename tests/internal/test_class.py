@@ -17,8 +17,11 @@ from nbgrader.api import Gradebook
 
 from searchlab.course import ROOT
 from searchlab.feedback import Feedback
+from searchlab.instructor.classroom import intake, pages
+from searchlab.instructor.classroom.grades import Grade
 from searchlab.instructor.classroom.pages import overview
 from searchlab.result import Check
+from searchlab.writeup import packet
 
 from .helpers import (
     commit_all,
@@ -302,3 +305,12 @@ def test_the_typical_failure_is_of_the_commonest_kind_though_no_two_are_the_same
         for what, hint in said.items()
     ]
     assert overview.typical(failures) is failures[1]
+
+
+def test_released_names_work_from_where_they_were():
+    assert Grade(None, None, None, on_hold=True, given=5).total is None
+    assert pages.Summary("DOGCAT", [3], 4, [0] * 10, [], 3).title == "DOGCAT"
+    assert pages.TEMPLATES.from_string("{{ points }}").render(points=2.0) == "2"
+    assert (pages.MOST_FAILURES_SHOWN, intake.MOST_LATE_DAYS) == (8, 30)
+    assert packet.MARKDOWN.renderInline("*a*") == "<em>a</em>"
+    assert packet.IMAGE.findall("![plot](a.png)") == [("plot", "a.png")]

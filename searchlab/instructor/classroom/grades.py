@@ -36,13 +36,10 @@ class Grade:
     lateness: Lateness = field(default_factory=Lateness)
     lines: dict[str, Line] = field(default_factory=dict)
     attention: list[str] = field(default_factory=list)
-    held_for: list[str] = field(default_factory=list)  # those of them that must be settled first
+    on_hold: bool = False  # something under attention has to be settled first
     counted: dict[str, int] = field(default_factory=dict)  # what no earlier part has paid for
     given: float | None = None  # a person's total, for work that was not handed in
-
-    @property
-    def on_hold(self) -> bool:
-        return bool(self.held_for)
+    held_for: list[str] = field(default_factory=list)  # what under attention put it on hold
 
     @property
     def checks(self) -> dict[str, Line]:
@@ -106,6 +103,7 @@ class Grade:
     def hold(self, why: str) -> None:
         self.attention.append(why)
         self.held_for.append(why)
+        self.on_hold = True
 
     def _earned(self, ids: Iterable[str]) -> float:
         return round(sum((self.lines[id].points or 0) + self.lines[id].extra for id in ids), 6)

@@ -19,6 +19,7 @@ from searchlab.instructor.classroom.record import Record
 from searchlab.instructor.classroom.roster import Directory
 from searchlab.instructor.classroom.sightings import Sightings
 from searchlab.instructor.classroom.starter import Starter
+from searchlab.instructor.classroom.timeline import MOST_LATE_DAYS as MOST_LATE_DAYS
 from searchlab.instructor.classroom.timeline import Timeline
 from searchlab.options import Options
 from searchlab.snapshot import Folder, Snapshot

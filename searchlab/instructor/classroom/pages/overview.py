@@ -6,27 +6,19 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from searchlab.instructor.classroom.grades import Grade
-from searchlab.instructor.classroom.listing import Listing
 from searchlab.result import Check
 
 BANDS = 10
-
-
-class Failed(NamedTuple):
-    typical: Check
-    grades: list[Grade]
+MOST_FAILURES_SHOWN = 8  # the rest are folded away
 
 
 class Summary(NamedTuple):
-    listing: Listing
+    title: str
     scores: list[float]  # the automatic ones
     out_of: int
+    tenths: list[int]  # how many scores fall in each tenth of the range
+    failures: list[tuple[int, Check]]  # how many failed, and a typical failure; commonest first
     median: float
-    bands: list[int]  # how many scores fall in each tenth of the range
-    failures: list[Failed]  # the commonest first
-    final: int  # how many totals are
-    size: int
-    ranking: tuple[list[str], list[tuple[Grade, dict[str, float]]]]
 
 
 class Concern(NamedTuple):
@@ -38,24 +30,28 @@ class Concern(NamedTuple):
 def summary(own: list[Grade]) -> Summary:
     scores = [grade.automatic for grade in own if grade.automatic is not None]
     bands = Counter(map(band, own))
-    failed: defaultdict[str, list[tuple[Check, Grade]]] = defaultdict(list)
+    failed: defaultdict[str, list[Check]] = defaultdict(list)
     for grade in own:
         for check in failures(grade):
-            failed[check.id].append((check, grade))
+            failed[check.id].append(check)
+    commonest = sorted(failed.values(), key=len, reverse=True)
     return Summary(
-        own[0].listing,
+        own[0].listing.title,
         scores,
         sum(own[0].listing.checks.values()),
-        float(statistics.median(scores or [0])),
         [bands[number] for number in range(BANDS)],
-        [
-            Failed(typical([check for check, _ in cases]), [grade for _, grade in cases])
-            for cases in sorted(failed.values(), key=len, reverse=True)
-        ],
-        sum(grade.total is not None for grade in own),
-        len(own),
-        ranking(own),
+        [(len(checks), typical(checks)) for checks in commonest],
+        float(statistics.median(scores or [0])),
     )
+
+
+def who_failed(own: list[Grade]) -> dict[str, list[Grade]]:
+    """By the id of the check."""
+    found: defaultdict[str, list[Grade]] = defaultdict(list)
+    for grade in own:
+        for check in failures(grade):
+            found[check.id].append(grade)
+    return found
 
 
 def ranking(own: list[Grade]) -> tuple[list[str], list[tuple[Grade, dict[str, float]]]]:

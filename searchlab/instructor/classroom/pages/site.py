@@ -114,8 +114,8 @@ class Site:
         by_deliverable: defaultdict[str, list[Grade]] = defaultdict(list)
         for grade in (grades := self.grades):
             by_deliverable[grade.listing.key].append(grade)
-        summaries = list(map(overview.summary, by_deliverable.values()))
-        values |= {"grades": grades, "summaries": summaries, "exports": exports.files(grades)}
+        values |= {"grades": grades, "by_deliverable": by_deliverable}
+        values["exports"] = exports.files(grades)
         values["has_pairs"] = (self.store.out / PAIRS_PAGE).exists()
         return self.render("report.html", root="", **values)
 
