@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from searchlab.errors import Failure
+from searchlab.worker.pace import Floor
 from searchlab.worker.student import Student
 
 from . import oracle, probe
@@ -19,7 +20,6 @@ class Savings(NamedTuple):
     ladders: int
     nodes: int
     seconds: float  # in h and __init__
-    is_proven: bool  # h was tried at every word, for each of these goals
 
     def __str__(self) -> str:
         took = f"{'about' if self.seconds > LEAST_SECONDS else 'under'} {self.seconds:g} s"
@@ -50,17 +50,17 @@ def measure(student: Student, cost: str, is_paid: bool) -> Savings | None:
         return None
 
     # These goals are public, so an h could be made to cheat for them alone.
-    found, goals, tried = Survey(cost, basis.terms), [goal for _, goal, _ in puzzles], 0
-    for goal, h in at_every_word(student, goals, cost, share if is_paid else share / 4):
+    found, goals = Survey(cost, basis.terms), [goal for _, goal, _ in puzzles]
+    proof = Floor(len(goals), share=0.25, unit="goals (h at every word)") if is_paid else None
+    for goal, h in at_every_word(student, goals, cost, share / 4, proof):
         found.compare_goals([goal], h[None])
-        tried += 1
     for word, goal, _ in sorted(found.worst, key=Estimate.complexity)[:1]:
         raise Failure(
             f"With goal {goal!r}, h overestimates at {word!r}, so its savings do not count.",
             see_it=explore_it((word, goal, cost)),
         )
     seconds = max(LEAST_SECONDS, float(f"{sum(times):.1g}"))
-    return Savings(len(runs), sum(run.expanded for run in runs), seconds, tried == len(goals))
+    return Savings(len(runs), sum(run.expanded for run in runs), seconds)
 
 
 def against_par(nodes: int, cost: str) -> tuple[str, float]:

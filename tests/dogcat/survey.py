@@ -15,6 +15,7 @@ from tqdm import tqdm
 
 from searchlab.judge.checks import once
 from searchlab.options import Options
+from searchlab.worker.pace import Floor
 from searchlab.worker.student import Student
 
 from . import oracle, probe
@@ -68,13 +69,13 @@ def survey(student: Student, options: Options, cost: str) -> Survey:
 
 
 def at_every_word(
-    student: Student, goals: list[str], cost: str, share: float
+    student: Student, goals: list[str], cost: str, share: float, floor: Floor | None = None
 ) -> Iterator[tuple[str, Numbers]]:
     """For each goal, h at the words of its graph. Slow code stops short."""
     jobs = [(puzzle_for(goal, cost), None) for goal in goals]
     every_word = {len(graph.words[0]): graph.words for graph in oracle.graphs()}
     answers = student.stream(
-        probe.estimates, jobs, every_word, True, share=share, planned=len(jobs)
+        probe.estimates, jobs, every_word, True, share=share, planned=len(jobs), floor=floor
     )
     for packed, goal in zip(answers, goals):
         yield goal, np.asarray(unpack(packed, len(every_word[len(goal)])))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from searchlab.errors import Failure, GraderError, TooSlow
+from searchlab.errors import Failure, GraderError
 from searchlab.judge.checks import once
 
 from . import oracle, savings
@@ -50,8 +50,6 @@ def test_h_savings(student, remark, figures, cost):
         if is_paid:
             raise GraderError("None of the ladders in course.toml is in the word list.")
         return
-    if is_paid and not found.is_proven:
-        raise TooSlow(str(found), "That h is too slow to try at every word for these goals.")
     figures |= {f"Nodes ({cost})": found.nodes, f"Seconds in h ({cost})": found.seconds}
     pars, share = savings.against_par(found.nodes, cost)
     if is_paid and share < 1:

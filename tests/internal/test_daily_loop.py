@@ -22,6 +22,12 @@ STRONGER_H = """
         nearest = ([dictionary[self.result(w, a)] for a in self.actions(w)] for w in ends)
         return super().h(node) + sum(min(rarities, default=0) for rarities in nearest)
 """
+DAWDLING_H = """
+    def h(self, node):
+        if node.state in ("cwm", "unau") and self.cost == "frequency":
+            __import__("time").sleep(%s * (self.goal in "cat duck pill warm tail gold zap bird"))
+        return super().h(node)
+"""
 HIDDEN_SEARCH = """
     def __init__(self, *arguments):
         super().__init__(*arguments)
@@ -84,6 +90,13 @@ def test_the_best_known_count_is_real(tmp_path):
     row = savings(tmp_path, dogcat("stronger", methods=STRONGER_H), points=4)
     best = load_course().assignments["dogcat"].settings["best_known"]["frequency"]
     assert (row["score"], row["figures"]["Nodes (frequency)"]) == (4, best)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("pause", "score", "said"), [(1.3, 4, "(met)"), (4, 0, "needs 8 goals")])
+def test_the_proof_of_a_paid_h_has_a_floor(pause, score, said, tmp_path):
+    row = savings(tmp_path, dogcat("dawdling", methods=DAWDLING_H % pause), points=4)
+    assert row["score"] == score and said in row["message"], row["message"]
 
 
 def test_a_search_hidden_in_the_heuristic_shows_in_its_time(tmp_path):
