@@ -39,6 +39,7 @@ def test_each_assignment_totals_100():
         assert sum((assignment.checks | assignment.hidden | assignment.written).values()) == 100
 
 
+@pytest.mark.slow
 def test_the_same_files_and_seed_give_the_same_result(tmp_path):
     folder = example("answers-only-the-fixed-boards").write(tmp_path)
     course = quick_course(tmp_path / "course.toml")

@@ -39,6 +39,7 @@ def solved(size, seed, clever=True):
     return boggle.findWords(board, TWL06, clever)
 
 
+@pytest.mark.slow
 def test_analyze_shows_an_overestimate_and_stops_a_long_run(tmp_path):
     example("h-over-at-one-word").write(tmp_path)
     shutil.copy(ROOT / "boggle.py", tmp_path)

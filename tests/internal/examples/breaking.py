@@ -53,6 +53,7 @@ EXAMPLES = [
         "repr",
         "Skipped",
         methods="def __repr__(self):\n    import pytest; pytest.skip()",
+        slow=True,
     ),
     dogcat(
         "syntax-error",
@@ -88,6 +89,7 @@ EXAMPLES = [
         "stopped after.*while True",
         add="while True: pass",
         limits={"call_seconds": 3},
+        slow=True,
     ),
     part_1(
         "loop-under-bare-except",
@@ -132,6 +134,7 @@ EXAMPLES = [
         "loads legal-moves",
         "SystemExit" + AT_A_LINE,
         add=legal_moves("exit(0)") + "\nsys.exit(0)",
+        slow=True,
     ),
     boggle(
         "segfault",

@@ -38,7 +38,7 @@ EXAMPLES = [
         swap={
             FOUND: FOUND + '        print("\\rFound", len(found), "words, latest", letters, end="")\n',
             '    print("Searched': '    print("\\nCS 470")\n    print("Searched',
-        },
+        }, slow=True,
     ),
     boggle(
         "own-streams",

@@ -73,8 +73,8 @@ DOGCAT = [
 ]
 
 BOGGLE = [
-    boggle("path-is-never-restored", f"moves-without-cleverness dead-ends long-words {BROAD}", r"Hint: a call of walk began with \d positions in `path`", {"[*path, position], letters": "path, letters", "    if letters in words:": "    path.append(position)\n    if letters in words:"}),
-    part_1("prints-while-wrong", "legal-moves", r"Your code printed:\n +\| I got.*Rerun it: searchlab grade --check boggle/legal-moves", {"    return {move for move in moves if move not in path}": "    print('I got', len(path))\n    return moves"}),
+    boggle("path-is-never-restored", f"moves-without-cleverness dead-ends long-words {BROAD}", r"Hint: a call of walk began with \d positions in `path`", {"[*path, position], letters": "path, letters", "    if letters in words:": "    path.append(position)\n    if letters in words:"}, slow=True),
+    part_1("prints-while-wrong", "legal-moves", r"Your code printed:\n +\| I got.*Rerun it: searchlab grade --check boggle/legal-moves", {"    return {move for move in moves if move not in path}": "    print('I got', len(path))\n    return moves"}, slow=True),
     part_1("pdb", "imports legal-moves", r"pdb.set_trace\(\) waits for the keyboard", {"    return {move for move in moves": "    __import__('pdb').set_trace()\n    return {move for move in moves"}),
     boggle("list-sorted-by-length", "report-sorted", swap={'", ".join(sorted(found))': '", ".join(sorted(sorted(found), key=len))'}, shows="EL, TI, ALE", slow=True),
     boggle("dead-ends-lost", "dead-ends", "not a dead end", only_if("onward"), never_says="QU", shows="Found 0 words", slow=True),
@@ -88,7 +88,7 @@ BOGGLE = [
     boggle("never-steps-diagonally", f"legal-paths moves-without-cleverness {BROAD}", swap={ONWARD: "        for move in [m for m in onward if m[0] == position[0] or m[1] == position[1]]:\n"}, never_says="dead end|limits the length|QU", slow=True),
     boggle("loses-words-from-one-corner", "generated-boards", "Not in your report", only_if("[*path, position][0] != (0, len(board) - 1)"), never_says="Hint", slow=True),
     boggle("two-narrow-faults", "dead-ends long-words", swap=only_if("onward and len(letters) < 8"), slow=True),
-    boggle("counter-not-reset", "second-run", "The number of moves is", {RUN: ""}, shows="(?s)Searched.*Searched"),
+    boggle("counter-not-reset", "second-run", "The number of moves is", {RUN: ""}, shows="(?s)Searched.*Searched", slow=True),
     boggle("no-count-but-a-course-number", "report-effort moves-without-cleverness", "Looked for the number of moves", {"    start = time.time()\n": '    print("CS 470 Boggle:", len(words) * 9, "in the dictionary")\n    start = time.time()\n', '"Searched total of", count, "moves in"': '"Done in"'}, never_says="has 470", slow=True),
     boggle("one-argument-and-wrong", "dictionary dead-ends", swap=only_if("onward") | {"def runBoard(board_file, dictionary_file, clever=True)": "def runBoard(board_file, *, dictionary_file='twl06.txt')", "if clever else": "if True else", "board_file, *, dictionary_file='twl06.txt'):": "board_file):\n    dictionary_file = 'twl06.txt'"}, shows="Found 0 words", slow=True),
     boggle("demo-at-import-and-wrong", "dead-ends", swap=only_if("onward"), add="runBoard('board3.txt', 'twl06.txt')", shows="Found 0 words", slow=True),

@@ -129,6 +129,7 @@ EXAMPLES = [
         swap={
             "position: possibleMoves(position, board)": "position: set(map(tuple, possibleMoves(position, board)))"
         },
+        slow=True,
     ),
     boggle(
         "x-then-y-and-a-bool",
@@ -156,6 +157,7 @@ EXAMPLES = [
             printBoard(myBoard)
             runBoard("board3.txt", "C:/Users/me/twl06.txt")
         """,
+        slow=True,
     ),
     boggle("slow-demo-at-import", add="print(time.sleep(1.1))", slow=True),
     boggle(
@@ -165,6 +167,7 @@ EXAMPLES = [
             "    board, words = loadBoard": "    clever = True\n    board, words = loadBoard",
             '    print(f"\\nTotal score': '    str(f"\\nTotal score',
         },
+        slow=True,
     ),
     boggle(
         "script-with-no-runboard",

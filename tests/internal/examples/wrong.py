@@ -93,6 +93,7 @@ DOGCAT = [
         "h-admissible-frequency",
         "which word's rarity",
         h_is("estimate + dictionary[word]", FREQUENCY),
+        slow=True,
     ),
     dogcat(
         "h-uses-an-average",
@@ -212,6 +213,7 @@ DOGCAT = [
         "loads",
         "C:/Users/me/words34",
         {"Path(__file__).parent / dict_file": "'C:/Users/me/words34.txt.gz'"},
+        slow=True,
     ),
     dogcat(
         "mixed-tabs-and-spaces",
@@ -224,6 +226,7 @@ DOGCAT = [
         "independent",
         "keep what belongs to one problem",
         {"self.cost = cost": "DC.cost = cost"},
+        slow=True,
     ),
     dogcat(
         "cache-that-ignores-the-goal",
@@ -300,6 +303,7 @@ BOGGLE = [
         "one-letter-words",
         "Not in your report: O",
         {LOOK_UP: "        if letters in dictionary and path:\n"},
+        slow=True,
     ),
     boggle(
         "reuses-tiles",
@@ -315,6 +319,7 @@ BOGGLE = [
         "each-word-once",
         "printed 4 times",
         {"found = set()": "found = []", "found.add(": "found.append("},
+        slow=True,
     ),
     boggle(
         "crashes-with-no-words",
@@ -333,6 +338,7 @@ BOGGLE = [
         "report-groups",
         "Not in any group: UNCOPYRIGHT",
         {"sorted({len(word) for word in listed})": "range(1, 10)"},
+        slow=True,
     ),
     boggle(
         "groups-mislabeled",
@@ -353,6 +359,7 @@ BOGGLE = [
         "report-total",
         "number of words found",
         {"Found {len(listed)}": "Found {len(listed) + 1}"},
+        slow=True,
     ),
     boggle("wrong-score", "report-score", "These words score", {"3, 5, 11]": "3, 4, 11]"}),
     boggle(
@@ -379,6 +386,7 @@ BOGGLE = [
             "print(len(words), words)",
             "print(moves, 'moves in 0.1 s')",
         ),
+        slow=True,
     ),
     boggle(
         "ignores-the-dictionary",
