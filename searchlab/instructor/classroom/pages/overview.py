@@ -12,6 +12,11 @@ BANDS = 10
 MOST_FAILURES_SHOWN = 8  # the rest are folded away
 
 
+class Failed(NamedTuple):
+    check: Check
+    grade: Grade
+
+
 class Summary(NamedTuple):
     title: str
     scores: list[float]  # the automatic ones
@@ -30,27 +35,23 @@ class Concern(NamedTuple):
 def summary(own: list[Grade]) -> Summary:
     scores = [grade.automatic for grade in own if grade.automatic is not None]
     bands = Counter(map(band, own))
-    failed: defaultdict[str, list[Check]] = defaultdict(list)
-    for grade in own:
-        for check in failures(grade):
-            failed[check.id].append(check)
-    commonest = sorted(failed.values(), key=len, reverse=True)
+    commonest = sorted(who_failed(own).values(), key=len, reverse=True)
     return Summary(
         own[0].listing.title,
         scores,
         sum(own[0].listing.checks.values()),
         [bands[number] for number in range(BANDS)],
-        [(len(checks), typical(checks)) for checks in commonest],
+        [(len(cases), typical([case.check for case in cases])) for cases in commonest],
         float(statistics.median(scores or [0])),
     )
 
 
-def who_failed(own: list[Grade]) -> dict[str, list[Grade]]:
+def who_failed(own: list[Grade]) -> dict[str, list[Failed]]:
     """By the id of the check."""
-    found: defaultdict[str, list[Grade]] = defaultdict(list)
+    found: defaultdict[str, list[Failed]] = defaultdict(list)
     for grade in own:
         for check in failures(grade):
-            found[check.id].append(grade)
+            found[check.id].append(Failed(check, grade))
     return found
 
 
