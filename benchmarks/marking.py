@@ -18,9 +18,9 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from measure import machine, python
+from searchlab.instructor.classroom.record import Record
 
 from searchlab.course import ROOT
-from searchlab.instructor.classroom.record import Record
 
 MARKERS, EACH, ROUNDS = 8, 8, 3
 ALL_IN = threading.Barrier(MARKERS, timeout=300)

@@ -41,14 +41,22 @@ class LatePolicy(Struct, frozen=True, forbid_unknown_fields=True):
     percent_per_day: Percent = 0
     grace_minutes: Count = 0
     max_percent: Percent = 100
-    choose: Literal["best", "deadline", "latest"] | None = None  # None is latest, with a warning
+    choose: Literal["best", "deadline", "latest"] = "best"
     slip_days: Count = 0
+    last_day: Count | None = None  # work that is more days late than this does not count
 
     def days(self, due: datetime, submitted: datetime) -> int:
-        """Each 24 hours begun counts, once the grace is over. In UTC, since clocks change."""
-        late = submitted.astimezone(UTC) - due.astimezone(UTC)
-        within_grace = late <= timedelta(minutes=self.grace_minutes)
-        return 0 if within_grace else math.ceil(late / timedelta(days=1))
+        """How many days late the work is. Each ends at the clock time of `due`, in its zone."""
+        if submitted <= self.end_of_grace(due):
+            return 0
+        on_that_clock = submitted.astimezone(due.tzinfo).replace(tzinfo=None)
+        return max(1, math.ceil((on_that_clock - due.replace(tzinfo=None)) / timedelta(days=1)))
+
+    def end_of_grace(self, due: datetime) -> datetime:
+        return due.astimezone(UTC) + timedelta(minutes=self.grace_minutes)
+
+    def is_too_late(self, days: int) -> bool:
+        return self.last_day is not None and days > self.last_day
 
     def percent(self, days: int) -> float:
         return min(days * self.percent_per_day, self.max_percent)
@@ -117,9 +125,13 @@ class Course(Struct, frozen=True, forbid_unknown_fields=True):
         return self.localize(due) if due else None
 
     def localize(self, moment: datetime) -> datetime:
-        """The moment in the course's time zone, which is assumed if it has none."""
-        zone = ZoneInfo(self.timezone)
-        return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
+        return in_zone(moment, self.timezone)
+
+
+def in_zone(moment: datetime, timezone: str) -> datetime:
+    """The moment in that time zone, which is assumed if it has none."""
+    zone = ZoneInfo(timezone)
+    return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
 
 
 def load_course(path: Path | None = None) -> Course:

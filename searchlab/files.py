@@ -3,12 +3,13 @@
 import base64
 import hashlib
 import os
-import tempfile
+import secrets
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
 Tree = dict[str, bytes]  # contents by relative path, with forward slashes
+DRAFT = ".writing-"  # how the name of a file starts until it is whole
 
 
 def read_tree(root: Path, *names: str) -> Tree:
@@ -33,13 +34,14 @@ def write_whole(path: Path, content: bytes) -> None:
         if path.stat().st_size == len(content) and path.read_bytes() == content:
             return
     path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f"{DRAFT}{secrets.token_hex(8)}")
     try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
-            draft = Path(folder, "draft")
-            draft.write_bytes(content)
-            os.replace(draft, path)
+        draft.write_bytes(content)
+        os.replace(draft, path)
     except OSError as error:  # name the file that was meant, not its draft
         raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def digest(content: bytes) -> str:

@@ -3,12 +3,12 @@
 import itertools
 import re
 from collections.abc import Iterator
-from pathlib import Path
+from functools import cache
 from typing import NamedTuple
 
 from searchlab.course import ROOT, Limits
 from searchlab.errors import Failure
-from searchlab.snapshot import Snapshot, as_snapshot
+from searchlab.snapshot import Snapshot
 
 FILE = "questions.md"
 NAMED_ALIKE = re.compile(r"(.*/)?questions( ?\(\d+\)|[ _-]\d+)?(\.md|\.markdown|\.txt)+", re.I)
@@ -18,8 +18,10 @@ REWORDED = [
     re.compile(r"^ *(?:#+|\*\*|__)[^\n]{0,60}?\b([A-Z] ?\d+)(?![^\W_])[.:)*_ ]*(.*)$", re.I),
     re.compile(r"^ *(?:question |answer )?\(?([A-Z]\d+)(?:[.:)]| *$) *(.*)$", re.I),
 ]
-FENCE = re.compile(r"^ *(```+|~~~+)[^`\n]*\n.*?^ *\1[`~]* *$", re.M | re.S)
-FILLER = re.compile(r"<!--.{0,200}?-->|YOUR ANSWER HERE", re.I | re.S)
+OPENS_CODE = re.compile(r" *+(`{3,}+|~{3,}+)[^`]*")
+CLOSES_CODE = re.compile(r" *+(`{3,}+|~{3,}+)[`~]*+ *")
+LONGEST_HEADING = 300
+FILLER = re.compile(r"<!--(?:(?!<!--).){0,200}?-->|YOUR ANSWER HERE", re.I | re.S)
 
 
 class Entry(NamedTuple):
@@ -32,6 +34,7 @@ class Paper(NamedTuple):
     entries: dict[str, Entry]
     stray: str = ""  # the student's text that is under no question
     file: str = FILE  # where in the snapshot it is
+    trouble: str = ""  # why it could not be read
 
 
 class _Heading(NamedTuple):
@@ -45,22 +48,19 @@ def originals(limits: Limits) -> dict[str, Entry]:
     return parse(_own_text())
 
 
-def answers(folder: Snapshot | Path, limits: Limits) -> dict[str, Entry]:
-    return read_paper(folder, limits, originals(limits)).entries
+def answers(snapshot: Snapshot, limits: Limits) -> dict[str, Entry]:
+    return read_paper(snapshot, limits, originals(limits)).entries
 
 
-def read_paper(folder: Snapshot | Path, limits: Limits, known: dict[str, Entry]) -> Paper:
+def read_paper(snapshot: Snapshot, limits: Limits, known: dict[str, Entry]) -> Paper:
     """The first file named like questions.md that has any answer in it."""
     papers = []
-    for name, text in _texts(as_snapshot(folder), limits):
-        papers.append(paper := _parse(text, known)._replace(file=name))
+    for name in itertools.islice(_names(snapshot), 10):
+        paper = _read(snapshot, name, limits, known)._replace(file=name)
         if any(entry.answer for entry in paper.entries.values()):
             return paper
-    return max(papers, key=lambda paper: bool(paper.stray), default=Paper({}))
-
-
-def read_text(folder: Snapshot | Path, limits: Limits) -> str:
-    return next((text for _, text in _texts(as_snapshot(folder), limits)), "")
+        papers.append(paper)
+    return max(papers, key=lambda paper: bool(paper.trouble or paper.stray), default=Paper({}))
 
 
 def decode(content: bytes) -> str:
@@ -78,18 +78,23 @@ def sections(text: str) -> dict[str, str]:
     return {starts[a]: text[a:b] for a, b in itertools.pairwise([*starts, len(text)])}
 
 
-def _texts(snapshot: Snapshot, limits: Limits) -> Iterator[tuple[str, str]]:
-    def names() -> Iterator[str]:
-        yield from [FILE] * (FILE in snapshot.entries(""))  # which usually saves a search
-        yield from (name for name in snapshot.names if NAMED_ALIKE.fullmatch(name) and name != FILE)
-
-    for name in itertools.islice(names(), 10):
-        try:
-            yield name, decode(snapshot.read(name, limits.file_kb))
-        except Failure as failure:
-            yield name, str(failure)
+def _names(snapshot: Snapshot) -> Iterator[str]:
+    if FILE in snapshot.entries(""):  # which usually saves a search
+        yield FILE
+    yield from (name for name in snapshot.names if NAMED_ALIKE.fullmatch(name) and name != FILE)
 
 
+def _read(snapshot: Snapshot, name: str, limits: Limits, known: dict[str, Entry]) -> Paper:
+    try:
+        content = snapshot.read(name, limits.file_kb)
+    except Failure as failure:
+        return Paper({}, trouble=str(failure))
+    if b"\0" in content:
+        return Paper({}, trouble=f"{name} is not UTF-8 text.")
+    return _parse(decode(content), known)
+
+
+@cache
 def _own_text() -> str:
     return decode((ROOT / FILE).read_bytes()) if (ROOT / FILE).exists() else ""
 
@@ -97,6 +102,7 @@ def _own_text() -> str:
 def _parse(text: str, known: dict[str, Entry] | None) -> Paper:
     lines, entries = text.split("\n"), dict[str, Entry]()
     headings = _headings(text, known)
+    parts: dict[str, list[str]] = {}  # a heading may be there twice: lose neither answer
     for start, end in itertools.pairwise([*headings, len(lines)]):
         key, title, on_the_line = headings[start]
         body = "\n".join([on_the_line, *lines[start + 1 : end]]).strip().splitlines()
@@ -104,9 +110,10 @@ def _parse(text: str, known: dict[str, Entry] | None) -> Paper:
         asked = [line.strip().lstrip("> ") for line in quoted]
         added = [line for line in asked if known and line not in known[key].question]
         answer = FILLER.sub("", "\n".join(added + body[len(quoted) :])).strip()
-        if key in entries:  # the heading is there twice: lose neither answer
-            answer = f"{entries[key].answer}\n\n{answer}".strip()
-        entries[key] = Entry(title, "\n".join(asked), answer)
+        parts.setdefault(key, []).append(answer)
+        entries[key] = Entry(title, "\n".join(asked), "")
+    for key, own in parts.items():
+        entries[key] = entries[key]._replace(answer="\n\n".join(filter(None, own)))
     ours = set(HEADING.split(_own_text(), maxsplit=1)[0].split("\n")) - {""} if known else set()
     stray = (line for line in lines[: min(headings, default=len(lines))] if line not in ours)
     return Paper(entries, FILLER.sub("", "\n".join(stray)).strip())
@@ -114,22 +121,18 @@ def _parse(text: str, known: dict[str, Entry] | None) -> Paper:
 
 def _headings(text: str, known: dict[str, Entry] | None) -> dict[int, _Heading]:
     """By line number. Nothing in a code block is one."""
-    prose = FENCE.sub(lambda code: "\n" * code[0].count("\n"), re.sub(r"[^\S\n]", " ", text))
-    lines = {n: line for n, line in enumerate(prose.split("\n")) if not re.match("    +# ", line)}
+    lines = _outside_code(re.sub(r"[^\S\n]", " ", text).split("\n"))
     found = {
         number: _Heading(match[1].upper(), match[2].strip())
         for number, line in lines.items()
         if (match := HEADING.match(line)) and (known is None or match[1].upper() in known)
     }
-    missing = {
-        key: entry
-        for key, entry in (known or {}).items()
-        if key not in {h.key for h in found.values()}
-    }
+    present = {heading.key for heading in found.values()}
+    missing = {key: entry for key, entry in (known or {}).items() if key not in present}
     for pattern in REWORDED:
         for number, line in lines.items():
-            if number not in found and (match := pattern.match(line)):
-                key, rest = match[1].upper().replace(" ", ""), match[2].strip("*_ ")
+            if number not in found and (match := pattern.match(line, 0, LONGEST_HEADING)):
+                key, rest = match[1].upper().replace(" ", ""), line[match.start(2) :].strip("*_ ")
                 if entry := missing.pop(key, None):
                     is_title = line.lstrip().startswith("#") or rest.lower() == entry.title.lower()
                     found[number] = _Heading(key, entry.title, "" if is_title else rest)
@@ -140,3 +143,23 @@ def _headings(text: str, known: dict[str, Entry] | None) -> dict[int, _Heading]:
         ):
             found[number] = _Heading(key, missing[key].title)
     return dict(sorted(found.items()))
+
+
+def _outside_code(lines: list[str]) -> dict[int, str]:
+    """The lines that are in no code block, by number. A fence that is never closed opens none."""
+    closers = {
+        n: match[1] for n, line in enumerate(lines) if (match := CLOSES_CODE.fullmatch(line))
+    }
+    last_closer = {fence[0]: number for number, fence in closers.items()}
+    prose, fence = {}, ""
+    for number, line in enumerate(lines):
+        opener = OPENS_CODE.fullmatch(line)
+        if fence:
+            is_last = number == last_closer[fence[0]]
+            if is_last or closers.get(number, "").startswith(fence):
+                fence = ""
+        elif opener and number < last_closer.get(opener[1][0], 0):
+            fence = opener[1]
+        elif not re.match("    +# ", line):
+            prose[number] = line
+    return prose

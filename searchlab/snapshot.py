@@ -7,9 +7,11 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from searchlab import files
 from searchlab.errors import Failure
 
 MOST_NAMES = 20_000
+LARGEST_KB = 32 * 1024
 NOT_WORK = {"__MACOSX", "__pycache__", "node_modules", "site-packages"}
 ENVIRONMENT_SIGNS = {"pyvenv.cfg", "conda-meta"}
 
@@ -42,6 +44,10 @@ class Snapshot(ABC):
             return self.content(name)
         except (OSError, RuntimeError) as error:  # RuntimeError: a loop of links
             raise Failure(f"{name} cannot be read ({type(error).__name__}).") from None
+
+    def digest(self, name: str) -> str:
+        """The fingerprint of a file. Raises a Failure, as `read` does."""
+        return files.digest(self.read(name, LARGEST_KB))
 
     @cached_property
     def names(self) -> list[str]:
@@ -80,7 +86,3 @@ class Folder(Snapshot):
 
     def content(self, name: str) -> bytes:
         return (self.location / name).read_bytes()
-
-
-def as_snapshot(work: Snapshot | Path) -> Snapshot:
-    return work if isinstance(work, Snapshot) else Folder(work)

@@ -10,7 +10,7 @@ from searchlab import source
 from searchlab.course import ROOT, Assignment, Limits
 from searchlab.errors import Failure
 from searchlab.files import Tree, digest, read_tree
-from searchlab.snapshot import Snapshot, as_snapshot
+from searchlab.snapshot import Snapshot
 
 MANIFEST = "provided.json"  # in a release: the digest of each provided file
 NOT_THE_STUDENTS = {"searchlab", "tests"}
@@ -39,8 +39,8 @@ class Submission:
         return lines[number - 1].decode("utf-8-sig", "replace") if 0 < number <= len(lines) else ""
 
 
-def collect(folder: Snapshot | Path, assignment: Assignment, limits: Limits) -> Submission:
-    snapshot, module = as_snapshot(folder), assignment.module
+def collect(snapshot: Snapshot, assignment: Assignment, limits: Limits) -> Submission:
+    module = assignment.module
     submission = Submission(snapshot.location)
     try:
         if not (found := candidates(snapshot, assignment, limits)):
@@ -65,18 +65,20 @@ def collect(folder: Snapshot | Path, assignment: Assignment, limits: Limits) -> 
     return submission
 
 
-def changed_files(
-    folder: Snapshot | Path, assignments: list[Assignment], root: Path = ROOT
-) -> list[str]:
-    """The provided files that are in the folder but are not as they were handed out."""
-    snapshot = as_snapshot(folder)
-    if (provided := manifest(root)) is None:
-        originals = read_tree(root, *(name for a in assignments for name in a.support + a.extras))
-        provided = {name: digest(content) for name, content in originals.items()}
+def provided_files(assignment: Assignment, root: Path = ROOT) -> dict[str, str]:
+    """The digest of each file that students are given and should leave alone."""
+    if (provided := manifest(root)) is not None:
+        return provided
+    originals = read_tree(root, *assignment.support, *assignment.extras)
+    return {name: digest(content) for name, content in originals.items()}
+
+
+def changed_files(snapshot: Snapshot, provided: dict[str, str]) -> list[str]:
+    """The provided files that are in the snapshot but are not as they were handed out."""
 
     def differs(name: str) -> bool:
         try:
-            return digest(snapshot.read(name, 32 * 1024)) != provided[name]
+            return snapshot.digest(name) != provided[name]
         except Failure:
             return True
 

@@ -95,7 +95,7 @@ jobs:
           SEARCHLAB_SEED: ${{ secrets.SEARCHLAB_SEED }}
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
         run: |
-          mkdir shard && cp grades/record.db grades/people.json shard
+          cp -r grades shard
           searchlab grade-class "$PREFIX-submissions" --assignment "$ASSIGNMENT" --out shard --shard "$SHARD"
       - uses: actions/upload-artifact@v6
         if: always()

@@ -10,7 +10,7 @@ from searchlab.feedback import Feedback, printable
 from searchlab.judge.outcome import Outcome, explain_once, is_started
 from searchlab.result import Check, Question, Result, Section, Status
 from searchlab.snapshot import Snapshot
-from searchlab.submission import changed_files
+from searchlab.submission import changed_files, provided_files
 from searchlab.worker import sandbox
 from searchlab.worker.student import Student
 
@@ -33,6 +33,11 @@ def score(
     ]
     earned, possible = sum(c.score for c in checks), sum(c.max_score for c in checks)
     held_back = sum(deliverable.held_back.values())
+    provided = provided_files(deliverable.assignment, deliverable.root)
+    paper = questions.read_paper(snapshot, student.limits, questions.originals(student.limits))
+    notes = list(student.notes)
+    if deliverable.written and paper.trouble:
+        notes.append(f"Your answers were not read: {paper.trouble}")
     return Result(
         score=earned,
         max_score=possible,
@@ -40,9 +45,9 @@ def score(
         sandbox=sandbox.kind(),
         assignments=[Section(deliverable.name, deliverable.title, earned, possible, held_back)],
         checks=checks,
-        written=_written(deliverable, snapshot),
-        notes=[printable(note) for note in student.notes],
-        changed_files=changed_files(snapshot, [deliverable.assignment], deliverable.root),
+        written=_written(deliverable, paper.entries),
+        notes=[printable(note) for note in notes],
+        changed_files=changed_files(snapshot, provided),
         errors=[printable(error) for error in dict.fromkeys(errors)],
     )
 
@@ -96,9 +101,8 @@ def _place(outcome: Outcome, student: Student) -> tuple[str, int] | None:
     return module, max((f.lineno for f in functions if outcome.is_about(f.name)), default=1)
 
 
-def _written(deliverable: Deliverable, snapshot: Snapshot) -> list[Question]:
+def _written(deliverable: Deliverable, entries: dict[str, questions.Entry]) -> list[Question]:
     originals = questions.originals(deliverable.limits)
-    entries = questions.answers(snapshot, deliverable.limits)
     return [
         Question(
             f"{deliverable.name}/{key}",

@@ -8,6 +8,7 @@ from searchlab.submission import Submission
 from searchlab.worker.inside.messages import Trace
 
 ENDLESS = "look for a loop that never ends, or for far more work than is needed."
+CONFLICT_MARKER = re.compile(rb"(?m)^(<{7}|>{7}) ")
 HINTS = {
     "SystemExit": "only the main program should exit. Return a value or raise an exception.",
     "EOFError": "take out input(), breakpoint() and pdb, or move them into the main program.",
@@ -40,6 +41,8 @@ def explain_error(trace: Trace, submission: Submission, limits: Limits) -> Failu
     elif trace.column:
         headline = f"Python cannot read your file. {trace.kind}: {trace.message}"
         hint = "save the file as UTF-8." if re.search("null|utf", trace.message) else hint
+        if any(map(CONFLICT_MARKER.search, submission.files.values())):
+            hint = "git left a merge conflict here. Keep one side, and delete its marker lines."
     else:
         headline = f"{subject(trace)} raised {trace.kind}: {trace.message}".removesuffix(": ")
     return (Unwritten if trace.kind == "NotImplementedError" else Failure)(

@@ -84,7 +84,10 @@ def _charge_lateness(record: dict[str, Any], metadata: Metadata, course: Course)
     if not dates or not (days := course.late.days(max(map(course.localize, dates)), submitted)):
         return
     said = f"Submitted {submitted:%Y-%m-%d %H:%M %Z}. Days late: {days}."
-    if course.late.slip_days:  # only the instructor knows how many are left
+    if course.late.is_too_late(days):
+        said += " That is after the last day for late work, so it does not count."
+        record["score"] = 0
+    elif course.late.slip_days:  # only the instructor knows how many are left
         said += " Your instructor will apply any slip days and penalty."
     elif penalty := round(record["score"] * course.late.percent(days) / 100, 2):
         said += f" That costs {course.late.percent(days):g}% of {record['score']} points."

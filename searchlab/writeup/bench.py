@@ -8,6 +8,7 @@ from searchlab.course import Course
 from searchlab.deliverable import Deliverable
 from searchlab.errors import Fault, UsageError
 from searchlab.feedback import printable
+from searchlab.snapshot import Folder
 from searchlab.submission import collect
 from searchlab.worker.inside import snippets
 from searchlab.worker.student import Student
@@ -18,7 +19,7 @@ def open_student(course: Course, name: str, folder: Path, seconds: float) -> clo
     if not folder.is_dir():
         raise UsageError(f"{folder} is not a folder.")
     deliverable = Deliverable(course, name).with_limits(seconds=math.inf, call_seconds=seconds)
-    submission = collect(folder, deliverable.assignment, deliverable.limits)
+    submission = collect(Folder(folder), deliverable.assignment, deliverable.limits)
     student = Student(deliverable.course, name, submission)
     student.budget.longest_allowance = seconds / 6
     return closing(student)

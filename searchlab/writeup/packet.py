@@ -1,6 +1,5 @@
 """`searchlab packet`: the cover sheet, the answers, the runs and the code, in that order."""
 
-import re
 import sys
 from collections.abc import Iterator
 from datetime import date
@@ -18,10 +17,6 @@ from searchlab.writeup import markup
 from searchlab.writeup.bench import open_student
 from searchlab.writeup.pdf import Pages
 from searchlab.writeup.typeset import typeset
-
-# Released names, kept for the programs that import them. New code uses `markup`.
-MARKDOWN = markup.parser()
-IMAGE = re.compile(r"!\[([^\]]*)\]\(<?([^)>]+)>?\)")
 
 
 def packet(

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from searchlab.course import Course
+from searchlab.snapshot import Folder
 from searchlab.submission import collect
 
 PAUSE_SECONDS = 0.4
@@ -15,7 +16,8 @@ def watch(course: Course, folder: Path, grade: Callable[[Course], int]) -> int:
     """Grade each assignment whose files change, until Ctrl-C. Return the last status."""
 
     def look() -> dict[str, object]:
-        found = {name: collect(folder, a, course.limits) for name, a in course.assignments.items()}
+        files = Folder(folder)
+        found = {name: collect(files, a, course.limits) for name, a in course.assignments.items()}
         return {name: submission.as_handed_in() for name, submission in found.items()}
 
     graded, status = look(), grade(course)

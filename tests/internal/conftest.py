@@ -4,8 +4,8 @@ import pytest
 from hypothesis import settings
 
 from searchlab.course import ROOT, load_course
-from searchlab.instructor.classroom import gradebook
 from searchlab.instructor.release import build
+from searchlab.instructor.store import gradebook_file
 
 from .browser import open_page  # noqa: F401 (a fixture)
 from .helpers import NOT_THE_PROJECT
@@ -39,14 +39,14 @@ def students_copy():
 
 @pytest.fixture(scope="session")
 def empty_gradebook(tmp_path_factory):
-    gradebook._create(path := tmp_path_factory.mktemp("nbgrader") / gradebook.FILE)
+    gradebook_file.create(path := tmp_path_factory.mktemp("nbgrader") / "gradebook.db")
     return path
 
 
 @pytest.fixture
 def school(tmp_path, monkeypatch, empty_gradebook):
     without_grading(monkeypatch, empty_gradebook)
-    return School(tmp_path)
+    return School(tmp_path, monkeypatch)
 
 
 @pytest.fixture

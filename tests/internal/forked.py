@@ -12,7 +12,7 @@ from subprocess import CompletedProcess
 from searchlab import cli
 from searchlab.course import load_course
 from searchlab.deliverable import deliverables
-from searchlab.instructor.apart import warm_up
+from searchlab.instructor.grading.apart import warm_up
 from searchlab.options import Options
 from searchlab.worker import sandbox
 from tests.dogcat import survey

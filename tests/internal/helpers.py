@@ -87,9 +87,18 @@ def refusal(done):
     return done.stderr
 
 
+def dated_course():
+    """The text of course.toml, with deadlines that have passed."""
+    text = (ROOT / "course.toml").read_text(encoding="utf-8")
+    for table, day in {"dogcat": "03-04", "boggle": "02-11", "boggle.parts.1": "02-04"}.items():
+        header = f"[assignments.{table}]\n"
+        text = text.replace(header, f"{header}due = 2021-{day}T23:59:00\n")
+    return text
+
+
 def quick_course(path: Path):
     """The course with a few quick DOGCAT checks in force: 8 points, 3 hidden and 8 written."""
-    text = (ROOT / "course.toml").read_text(encoding="utf-8")
+    text = dated_course()
     text = text.replace('module = "dc.py"', 'module = "dc.py"\npart = "q"')
     checks = '["arguments", "goal-test", "repr", "new-ladders-steps"]'
     part = f'[assignments.dogcat.parts.q]\nchecks = {checks}\nwritten = ["D1", "D2"]\n'
@@ -131,7 +140,7 @@ def verdict(example, folder: Path, *arguments, **limits):
     )
 
 
-def git(folder, *arguments, date="2027-01-01T12:00:00Z"):
+def git(folder, *arguments, date="2021-01-01T12:00:00Z"):
     identity = ["-c", "user.name=student01", "-c", "user.email=student01@example.com"]
     done = run("git", *identity, *arguments, cwd=folder, env={"GIT_COMMITTER_DATE": date})
     assert done.returncode == 0, done.stderr

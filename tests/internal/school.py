@@ -1,22 +1,25 @@
-"""A class to try grade-class on in this process. Only the running of students' code is left out."""
+"""A class to try the commands on in this process. Only running students' code is left out."""
 
 import csv
 import io
+import json
 import shutil
 import zipfile
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import chdir, redirect_stderr, redirect_stdout
+from datetime import UTC, datetime
 
 from searchlab import cli
-from searchlab.course import ROOT
 from searchlab.feedback import Feedback
 from searchlab.files import write_tree
-from searchlab.instructor.classroom import batch, gradebook
+from searchlab.instructor import clock
+from searchlab.instructor.grading import batch
+from searchlab.instructor.store import gradebook_file
 from searchlab.result import Check, Result, Section
 from searchlab.submission import collect
 
-from .helpers import commit_all, edit
+from .helpers import commit_all, dated_course, edit
 
-ON_TIME, DAY_LATE, FOUR_DAYS_LATE = (f"2027-03-0{day}T12:00:00-05:00" for day in (4, 5, 8))
+ON_TIME, DAY_LATE, FOUR_DAYS_LATE = (f"2021-03-0{day}T12:00:00-05:00" for day in (4, 5, 8))
 RIGHT, WRONG = "works = True\n", "works = False\n"
 CANVAS = (
     "Student,ID,SIS User ID,SIS Login ID,Section\n    Points Possible,,,,\n"
@@ -45,49 +48,52 @@ def zipped(files):
     return data.getvalue()
 
 
-def pretend_to_grade(jobs, options, at_once):
-    """Every point for a module that is in its place and says that it works."""
-    for job in jobs:
-        listing, deliverable = job.intake.listing, job.intake.deliverable
-        found = collect(
-            job.intake.snapshots[job.key[1:]], deliverable.assignment, deliverable.limits
-        )
-        works = not found.fault and RIGHT.encode() in found.files[deliverable.assignment.module]
-        status = "passed" if works else "failed"
-        checks = [
-            Check(
-                *(id, id, status, points * works, points),
-                hidden=id.partition("/")[2] in deliverable.assignment.hidden,
-                feedback=Feedback()
-                if works
-                else Feedback(what=f"Example for {id}", try_it=f"show {id}"),
+def pretend_to_grade(tasks, at_once):
+    """Every point for a module that is in its place and says that it works, or for what it lists.
+
+    `passes = "loads repr"` earns just those checks.
+    """
+    for number, (deliverable, snapshot, _) in enumerate(tasks):
+        own, name = deliverable.assignment, deliverable.name
+        found = collect(snapshot, own, deliverable.limits)
+        code = "" if found.fault else found.files[own.module].decode("utf-8", "replace")
+        checks = []
+        for row, points in deliverable.checks.items():
+            id, works = f"{name}/{row}", RIGHT in code or row in code.replace('"', " ").split()
+            said = Feedback() if works else Feedback(what=f"Example for {id}", try_it=f"show {id}")
+            status = "passed" if works else "failed"
+            hidden = row in own.hidden
+            checks.append(
+                Check(id, id, status, points * works, points, hidden=hidden, feedback=said)
             )
-            for id, points in listing.checks.items()
-        ]
-        score, most = sum(check.score for check in checks), sum(listing.checks.values())
-        sections = [Section(listing.name, listing.title, score, most, 0)]
-        yield (
-            job,
-            Result(
-                score=score,
-                max_score=most,
-                seed=0,
-                sandbox="bubblewrap",
-                assignments=sections,
-                checks=checks,
-            ),
+        score, most = sum(check.score for check in checks), sum(deliverable.checks.values())
+        sections = [Section(name, deliverable.title, score, most, 0)]
+        result = Result(
+            score=score,
+            max_score=most,
+            seed=0,
+            sandbox="bubblewrap",
+            assignments=sections,
+            checks=checks,
         )
+        yield number, batch.Timed(result, 0)
 
 
 def without_grading(patch, empty_gradebook):
-    patch.setattr(batch, "_grade", pretend_to_grade)
-    patch.setattr(gradebook, "_create", lambda path: shutil.copy(empty_gradebook, path))
+    patch.setattr(batch, "grade_all", pretend_to_grade)
+    patch.setattr(gradebook_file, "create", lambda path: shutil.copy(empty_gradebook, path))
 
 
 class School:
-    def __init__(self, home):
+    def __init__(self, home, patch=None):
         self.home, self.out, self.source = home, home / "out", home / "class"
-        self.course = shutil.copy(ROOT / "course.toml", home / "course.toml")
+        self.course, self.patch = home / "course.toml", patch
+        self.course.write_text(dated_course(), encoding="utf-8")
+
+    def at(self, moment):
+        """Set the clock, which then runs on."""
+        shift = datetime.fromisoformat(moment) - datetime.now(UTC)
+        self.patch.setattr(clock, "now", lambda: datetime.now(UTC) + shift)
 
     def put(self, files):
         write_tree(self.home, as_bytes(files))
@@ -102,11 +108,38 @@ class School:
     def set(self, old, new):
         edit(self.course, old, new)
 
-    def run(self, *arguments):
+    def run(self, *arguments, course=True):
+        flags = ["--course", self.course] if course else []
         with redirect_stdout(io.StringIO()) as said, redirect_stderr(said):
-            status = cli.main([*map(str, arguments), "--course", str(self.course)])
+            status = cli.main(list(map(str, [*arguments, *flags])))
         assert "Traceback" not in said.getvalue(), said.getvalue()
         return status, said.getvalue()
+
+    def init(self, *flags):
+        """A term on the folder of work, unless the flags give another source."""
+        roster = ["--roster", path] if (path := self.home / "roster.csv").exists() else []
+        status, said = self.run("init", self.out, *roster, *(flags or ["--from", self.source]))
+        assert status == 0, said
+
+    def do(self, *arguments, status=0):
+        """Run a command inside the term's folder, with no path or course file."""
+        with chdir(self.out):
+            got, said = self.run(*arguments, course=False)
+        assert got == status, said
+        return said
+
+    def status(self, deliverable=None):
+        found = json.loads(self.do("status", "--json"))
+        return next((one for one in found["deliverables"] if one["id"] == deliverable), found)
+
+    def fill_in(self, points=4):
+        if rows := self.rows("marks.csv"):
+            self.save([row | {"mark": row["mark"] or points} for row in rows])
+
+    def add_row(self, student, question, mark, comment=""):
+        row = dict.fromkeys(self.text("marks.csv").splitlines()[0].split(","), "")
+        row |= {"student": student, "question": question, "mark": mark, "comment": comment}
+        self.save([*self.rows("marks.csv"), row])
 
     def grade(self, *flags, status=0):
         roster = ["--roster", path] if (path := self.home / "roster.csv").exists() else []
@@ -117,7 +150,7 @@ class School:
     def mark(self, points=4, *flags):
         """Grade, give every unmarked answer these points, and grade again."""
         self.grade(*flags)
-        self.save([row | {"mark": row["mark"] or points} for row in self.rows("marks.csv")])
+        self.fill_in(points)
         return self.grade(*flags)
 
     def text(self, name):

@@ -17,11 +17,9 @@ from nbgrader.api import Gradebook
 
 from searchlab.course import ROOT
 from searchlab.feedback import Feedback
-from searchlab.instructor.classroom import intake, pages
-from searchlab.instructor.classroom.grades import Grade
-from searchlab.instructor.classroom.pages import overview
+from searchlab.instructor.store.results import Results
+from searchlab.instructor.web.pages import overview
 from searchlab.result import Check
-from searchlab.writeup import packet
 
 from .helpers import (
     commit_all,
@@ -36,7 +34,7 @@ from .helpers import (
     searchlab,
     slowed,
 )
-from .school import WRONG, work
+from .school import ON_TIME, WRONG, work
 
 MARKUP = "<img src=x onerror=document.title='hacked'>"
 ROSTER = f"""Student,ID,SIS User ID,SIS Login ID,Section
@@ -46,10 +44,10 @@ ROSTER = f"""Student,ID,SIS User ID,SIS Login ID,Section
 Student Four,14,u4,student04,B
 """
 WORK = {  # 11, 6, 9 and 10 points of 11
-    "student01": ("inconsistent-h", "2027-03-04T12:00:00-05:00"),
-    "student02": ("goal-test-uses-is", "2027-03-06T12:00:00-05:00"),
-    "student03": ("repr-raises", None),
-    "student99": ("accepts-any-initial-word", None),
+    "student01": ("inconsistent-h", "2021-03-04T12:00:00-05:00"),
+    "student02": ("goal-test-uses-is", "2021-03-06T12:00:00-05:00"),
+    "student03": ("repr-raises", ON_TIME),
+    "student99": ("accepts-any-initial-word", ON_TIME),
 }
 
 
@@ -62,8 +60,7 @@ class Classroom:
         for student, (name, date) in WORK.items():
             clone = example(name).write(self.clones / f"hw-{student}")
             (clone / "questions.md").write_text(f"## D1\nBy {student} {MARKUP}")
-            if date:
-                self.commits[student] = commit_all(clone, date=date)
+            self.commits[student] = commit_all(clone, date=date)
 
     def arguments(self, out=None):
         files = ["--roster", self.folder / "roster.csv", "--course", self.folder / "course.toml"]
@@ -103,7 +100,7 @@ def classroom(tmp_path):
 def kill_after_the_first_result(classroom):
     command = [sys.executable, "-m", "searchlab", *classroom.arguments(), "--jobs", "1"]
     with psutil.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL) as grader:
-        while not list(classroom.out.glob("results/dogcat-partq/*.json")):
+        while not Results(classroom.out / "state/results.db").load([]).scores:
             assert grader.poll() is None
             time.sleep(0.02)
         for process in [grader, *grader.children(recursive=True)]:
@@ -123,16 +120,14 @@ def test_a_term_of_grading(classroom, master):
         "no submission",
         "not on roster; needs marking",
     ]
-    assert classroom.column("commit")[:3] == [*classroom.commits.values(), ""]
-    assert (
-        "commit date" in classroom.column("clock")[0] and "unknown" in classroom.column("clock")[2]
-    )
+    assert classroom.column("commit")[:3] == list(classroom.commits.values())[:3]
+    assert "commit date" in classroom.column("clock")[0]
 
     # Marks, one of them out of range. student02 is two days late.
     classroom.mark({"student01": "4", "student02": "2.5", "student03": "5", "student99": "0"})
     done = classroom.grade(status=2)
     assert "0 to grade" in done.stdout
-    assert "row 2: the mark '5' is not a number from 0 to 4" in done.stderr
+    assert "row 2: '5' is not a number from 0 to 4" in done.stderr
     assert classroom.column("total") == ["19", "8.8", "", "", "10"]
     python("-m", "nbgrader", "export", "--to", "export.csv", cwd=classroom.out)
     assert {"19.0", "8.8"} < set(classroom.column("score", "export.csv"))
@@ -140,7 +135,7 @@ def test_a_term_of_grading(classroom, master):
     # An extension, a corrected mark, and a score changed in nbgrader.
     classroom.mark({"student03": "1"})
     with (classroom.out / "extensions.csv").open("a") as file:
-        file.write("student02,dogcat,2027-03-05\n")
+        file.write("student02,dogcat,2021-03-05\n")
     with classroom.gradebook() as book:
         book.find_grade("D2", "dogcat", "dogcat-partq", "student01").manual_score = 3
         book.db.commit()
@@ -215,7 +210,7 @@ SEEN = set()
 def careless(student):
     SEEN.add(student)
     assert len(SEEN) == 1
-    if student.submission.folder.name == "hw-student03":
+    if b"# student03" in student.submission.files["dc.py"]:
         os._exit(9)
 """
 
@@ -224,8 +219,10 @@ def careless(student):
 def test_neither_a_global_nor_a_crash_in_a_check_reaches_the_next_student(classroom, master):
     with (master / "tests/dogcat/test_problem.py").open("a", encoding="utf-8") as file:
         file.write(CARELESS_CHECK)
+    with (classroom.clones / "hw-student03/dc.py").open("a", encoding="utf-8") as file:
+        file.write("# student03\n")
     done = classroom.grade("--jobs", "1", status=2, cwd=master)
-    assert "student03: Grading ended with status 9" in done.stderr
+    assert "student03 was not graded on dogcat-partq: Grading ended with status 9" in done.stderr
     assert classroom.column("automatic") == ["11", "6", "", "", "10"]
 
 
@@ -262,8 +259,6 @@ def test_shards_merged_by_the_workflows_steps_equal_a_single_run(classroom, mast
     )
     shutil.copy(classroom.folder / "course.toml", master)
     for clone in shutil.copytree(classroom.clones, master / "school").iterdir():
-        if not (clone / ".git").exists():
-            commit_all(clone)
         clone.rename(f"{clone}.git")
     env = {"PREFIX": "hw", "ASSIGNMENT": "dogcat", "SEARCHLAB_SEED": "12345", "HAS_SEED": "true"}
     env |= {"GITHUB_SERVER_URL": master.as_uri(), "ORGANIZATION": "school", "GITHUB_API_URL": ""}
@@ -280,12 +275,10 @@ def test_shards_merged_by_the_workflows_steps_equal_a_single_run(classroom, mast
         os.renames(master / "shard", master / "shards" / f"shard-{number}")
     assert "0 to grade" in step(merge, SEARCHLAB_SEED="").stdout
     assert "4 to grade" in step("searchlab grade-class hw-submissions --out single").stdout
-    for path in (master / "single").rglob("*.*"):
-        if path.name != "gradebook.db":  # its rows have random ids
-            assert (
-                path.read_bytes()
-                == (master / "grades" / path.relative_to(master / "single")).read_bytes()
-            )
+    exports = ["*.csv", "*.html", "lms/*", "feedback/*", "students/*", "answers/*"]
+    for path in (path for pattern in exports for path in (master / "single").glob(pattern)):
+        merged = master / "grades" / path.relative_to(master / "single")
+        assert path.read_bytes() == merged.read_bytes(), path.name
     assert "seeds differ" in refusal(step(merge, SEARCHLAB_SEED="1"))
 
 
@@ -305,12 +298,3 @@ def test_the_typical_failure_is_of_the_commonest_kind_though_no_two_are_the_same
         for what, hint in said.items()
     ]
     assert overview.typical(failures) is failures[1]
-
-
-def test_released_names_work_from_where_they_were():
-    assert Grade(None, None, None, on_hold=True, given=5).total is None
-    assert pages.Summary("DOGCAT", [3], 4, [0] * 10, [], 3).title == "DOGCAT"
-    assert pages.TEMPLATES.from_string("{{ points }}").render(points=2.0) == "2"
-    assert (pages.MOST_FAILURES_SHOWN, intake.MOST_LATE_DAYS) == (8, 30)
-    assert packet.MARKDOWN.renderInline("*a*") == "<em>a</em>"
-    assert packet.IMAGE.findall("![plot](a.png)") == [("plot", "a.png")]

@@ -15,7 +15,7 @@ DUE, EARLY = NOW - timedelta(hours=5), NOW - timedelta(days=2)
 
 @pytest.fixture(autouse=True)
 def due_five_hours_ago(school, host):
-    school.set("due = 2027-03-04T23:59:00", f"due = {DUE.isoformat()}")
+    school.set("due = 2021-03-04T23:59:00", f"due = {DUE.isoformat()}")
     host.enrol("student01")
 
 
@@ -45,6 +45,7 @@ def test_one_pulled_by_hand_is_late_too_but_not_one_from_another_repository(scho
     git(school.source / "student01", "pull", "--ff-only", "origin", "main")
     assert graded(school, "days_late") == [["1"]]
     git(school.source / "student01", "remote", "set-url", "origin", "/another/repository")
+    school.commit("student01", work(RIGHT * 2), str(EARLY))
     assert graded(school, "days_late") == [["0"]]
     assert "a DIR of its own" in host.collect(status=2)
 

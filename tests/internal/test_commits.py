@@ -6,7 +6,6 @@ from datetime import datetime
 import pytest
 
 from searchlab.course import load_course
-from searchlab.instructor.classroom import deadlines
 
 from .helpers import git
 from .school import DAY_LATE, FOUR_DAYS_LATE, RIGHT, WRONG, answers, work
@@ -25,9 +24,28 @@ POLICY = 'choose = "best"'
     ],
 )
 def test_lateness(committed, days, percent):
-    course, moment = load_course(), datetime.fromisoformat(f"2027-{committed}Z")
-    late = deadlines.lateness(course, deadlines.Terms(course.due("dogcat")), moment)
-    assert (late.days, late.percent) == (days, percent)
+    course, moment = load_course(), datetime.fromisoformat(f"2021-{committed}Z")
+    late = course.late.days(course.localize(datetime(2021, 3, 4, 23, 59)), moment)
+    assert (late, course.late.percent(late)) == (days, percent)
+
+
+@pytest.mark.parametrize(
+    ("due", "handed_in", "days"),
+    [
+        ("2020-10-31T23:59", "2020-11-01T23:59-05:00", 1),  # 25 hours on
+        ("2020-10-31T23:59", "2020-11-02T00:00-05:00", 2),
+        ("2021-03-13T23:59", "2021-03-14T23:59-04:00", 1),
+        ("2021-03-13T23:59", "2021-03-15T00:30-04:00", 2),  # under 24 hours on
+    ],
+)
+def test_a_late_day_ends_at_the_deadlines_clock_time(due, handed_in, days):
+    course = load_course()
+    assert (
+        course.late.days(
+            course.localize(datetime.fromisoformat(due)), datetime.fromisoformat(handed_in)
+        )
+        == days
+    )
 
 
 @pytest.mark.parametrize(
@@ -36,7 +54,9 @@ def test_lateness(committed, days, percent):
         (POLICY, ["100", "90"], ["", ""]),
         ('choose = "deadline"', ["100", "20"], ["Later work", "Later work"]),
         ('choose = "latest"', ["60", "90"], ["", ""]),
-        ("", ["60", "90"], ["Taking the", ""]),
+        ("", ["100", "90"], ["", ""]),
+        (f"{POLICY}\nlast_day = 0", ["100", "20"], ["Later work", "Later work"]),
+        ('choose = "latest"\nlast_day = 3', ["100", "90"], ["Later work", ""]),
         (f"{POLICY}\nslip_days = 2", ["100", "100"], ["", ""]),
     ],
 )
@@ -70,11 +90,11 @@ def test_a_second_version_of_an_answer_is_marked_only_if_it_could_win(school):
 @pytest.mark.parametrize(
     ("rows", "total"),
     [
-        (["student01,dogcat,2027-03-08 11:30 UTC-5"], "90"),
-        (["student01,dogcat,2027-03-08 12:30 UTC-5"], "100"),
-        (["student01,dogcat,2027-03-09", "student01,,2027-03-05"], "100"),
-        (["student01,,2027-02-20"], "60"),
-        (["student01,dogcat,,2027-03-05 09:00"], "90"),
+        (["student01,dogcat,2021-03-08 11:30 UTC-5"], "90"),
+        (["student01,dogcat,2021-03-08 12:30 UTC-5"], "100"),
+        (["student01,dogcat,2021-03-09", "student01,,2021-03-05"], "100"),
+        (["student01,,2021-02-20"], "60"),
+        (["student01,dogcat,,2021-03-05 09:00"], "90"),
         (["student01,dogcat,,,FIRST"], "20"),
         (["student01,dogcat,,,abcdef1"], ""),
     ],
@@ -109,8 +129,8 @@ def test_odd_clones_neither_invent_lateness_nor_escape_it(school):
     rows = {row["student"]: (row["total"], bool(row["attention"])) for row in school.rows()}
     assert rows == {
         **dict.fromkeys(["late", "worktree", "upper"], ("90", False)),
-        **dict.fromkeys(["shallow", "ruined", "pointer"], ("", True)),
-        **{"full": ("100", False), "headless": ("90", True), "zipless": ("100", True)},
+        **dict.fromkeys(["shallow", "ruined", "pointer", "zipless"], ("", True)),
+        **{"full": ("100", False), "headless": ("90", True)},
     }
     assert not list(school.home.rglob("ran"))
 
@@ -130,35 +150,28 @@ def test_other_branches_and_uncommitted_changes_are_named(school):
     assert school.column("automatic") == ["0", "80"]
 
 
-def test_a_term_counts_each_check_once_and_spends_slip_days_in_order(school):
+def test_a_term_counts_each_check_once_and_spends_slip_days_where_they_gain_most(school):
     school.set("slip_days = 0", "slip_days = 1")
-    school.set("due = 2027-02-04T23:59:00", "due = 2027-01-28")
-    school.commit("student01", {"boggle.py": RIGHT}, "2027-01-28T12:00:00-05:00")
+    school.set("due = 2021-02-04T23:59:00", "due = 2021-01-28")
+    school.commit("student01", {"boggle.py": RIGHT}, "2021-01-28T12:00:00-05:00")
     school.commit(
         "student01",
         {"boggle.py": RIGHT * 2, "questions.md": answers(letter="B")},
-        "2027-02-12T12:00:00-05:00",
+        "2021-02-12T12:00:00-05:00",
     )
     school.commit(
         "student01", {"dc.py": RIGHT, "questions.md": answers(letter="B") + answers()}, DAY_LATE
     )
-    school.mark(4, "--assignment", "dogcat")
-    assert school.column("total") == ["100"]
-    school.mark(10, "--assignment", "boggle", "--part", "2")
-    school.grade("--assignment", "boggle", "--part", "1")
-    assert [(row["part"], row["total"]) for row in school.rows()] == [
-        ("1", "18"),
-        ("2", "100"),
-        ("", "90"),
-    ]
-    assert school.text("term.csv").splitlines()[1] == "student01,,18,82,90,190,200"
-    assert school.text("moodle.csv").splitlines()[1] == "student01,,,18,82,90"
-    status, said = school.run("history", school.out, "student01")
-    assert status == 0 and "days late: 1, less 1 slip days" in said and "82/82" in said
+    school.grade()
+    school.save([row | {"mark": row["out_of"]} for row in school.rows("marks.csv")])
+    school.grade()
+    totals = [(row["part"], row["total"], row["slip_days"]) for row in school.rows()]
+    assert totals == [("1", "18", ""), ("2", "73.8", ""), ("", "100", "1")]
+    assert school.text("term.csv").splitlines()[1] == "student01,,18,73.8,100,191.8,200"
+    assert school.text("moodle.csv").splitlines()[1] == "student01,,,18,73.8,100"
+    said = school.do("history", "student01")
+    assert "days late: 1, less 1 slip day" in said and "73.8/82" in said
 
-    school.extend("student01,dogcat,2027-03-05 06:00")  # another commit may count now
+    school.extend("student01,dogcat,2021-03-06")
     school.grade("--assignment", "boggle", "--part", "1")
-    assert school.column("status")[2] == "on hold"
-    school.extend("student01,dogcat,2027-03-06")
-    school.grade("--assignment", "dogcat")
     assert school.column("total", "term.csv") == ["200"]

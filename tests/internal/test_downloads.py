@@ -5,7 +5,7 @@ import re
 import pytest
 
 from searchlab.errors import UsageError
-from searchlab.instructor.classroom import archives, roster
+from searchlab.instructor.intake import archives, roster
 
 from .school import CANVAS, RIGHT, WRONG, answers, work, zipped
 
@@ -62,7 +62,7 @@ def test_rosters_match_folders(text, saved, school):
     ("parent", "clone"),
     [
         ("hw2-submissions", "hw2-a-b"),
-        ("ai-hw2_submissions_2027_03_05", "ai-hw2-a-b"),
+        ("ai-hw2_submissions_2021_03_05", "ai-hw2-a-b"),
         ("all", "a-b"),
     ],
 )
@@ -138,7 +138,7 @@ def test_what_canvas_calls_late_waits_for_a_time(school):
     school.hand_in("", {f"01student_LATE_4101_9_{name}": text for name, text in work().items()})
     school.mark()
     assert school.column("status") == ["on hold"]
-    school.extend("4101,dogcat,,2027-03-05 09:00")
+    school.extend("4101,dogcat,,2021-03-05 09:00")
     school.grade()
     assert school.column("total") == ["90"]
 

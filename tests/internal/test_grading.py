@@ -9,6 +9,7 @@ import pytest
 from searchlab import questions
 from searchlab.course import ROOT, Limits, load_course
 from searchlab.errors import UsageError
+from searchlab.snapshot import Folder
 
 from .helpers import (
     code_blocks,
@@ -165,7 +166,7 @@ def test_wrong_usage_exits_2(tmp_path):
         ("\nseconds = 60", "\nseconds = -1", "limits.seconds: Expected `float` > 0"),
         ("memory_mb", "memory", "limits: Object contains unknown field `memory`"),
         ("New_York", "Nowhere", "timezone: 'America/Nowhere'"),
-        ("2027-03-04T23:59:00", '"soon"', "assignments.dogcat.due"),
+        ("# due = YYYY-MM-DDT23:59:00", 'due = "soon"', "assignments.dogcat.due"),
         ('"load-board", ', '"load-bord", ', "parts.1.checks: 'load-bord' is not defined (is it"),
         ("version = 1", "version = 2", "version"),
         ("[late]", "[late", "line"),
@@ -183,7 +184,9 @@ def test_answers_are_found_however_the_file_is_saved(tmp_path):
         "### d1) Steps\n> Mine, in the quote\n## D2\nYOUR ANSWER HERE\n# **D3.** x\n# A title\nyes"
     )
     (tmp_path / "Questions.MD").write_text(text, encoding="utf-8-sig", newline="\r\n")
-    answers = {key: entry.answer for key, entry in questions.answers(tmp_path, Limits()).items()}
+    answers = {
+        key: entry.answer for key, entry in questions.answers(Folder(tmp_path), Limits()).items()
+    }
     assert answers == {"D1": "Mine, in the quote", "D2": "", "D3": "# A title\nyes"}
 
 

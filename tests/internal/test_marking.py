@@ -10,12 +10,13 @@ import pytest
 
 from searchlab.course import load_course
 from searchlab.errors import UsageError
-from searchlab.instructor.classroom import record, rubrics
-from searchlab.instructor.classroom.pages import prose
+from searchlab.instructor.edits import rubrics
+from searchlab.instructor.store.record_file import RecordFile
+from searchlab.instructor.term.serving import open_for_marking
+from searchlab.instructor.term.target import Target
 from searchlab.instructor.web import guard
 from searchlab.instructor.web.app import create_app
-from searchlab.instructor.web.desk import Desk
-from searchlab.instructor.web.publisher import Publisher
+from searchlab.instructor.web.pages import prose
 
 from .school import DAY_LATE, RIGHT, WRONG, answers, work
 
@@ -23,8 +24,8 @@ D1, ORIGIN = "dogcat-D1", {"Origin": "http://localhost"}
 
 
 class Marker:
-    def __init__(self, app, desk, secret):
-        self.client, self.desk = app.test_client(), desk
+    def __init__(self, app, session, secret):
+        self.client, self.session = app.test_client(), session
         self.client.get(f"/?secret={secret}")
 
     def get(self, address):
@@ -52,7 +53,7 @@ class Marker:
 
     def marks(self):
         self.get("/")
-        return [grade.lines["dogcat/D1"].points for grade in self.desk.site.grades]
+        return [grade.answers["dogcat/D1"].mark.points for grade in self.session.grades.shown()]
 
     def export(self, column, name="grades.csv"):
         text = self.get(f"/exports/{name}").data.decode("utf-8-sig")
@@ -60,11 +61,11 @@ class Marker:
 
 
 def markers(school, out=None):
-    course, out = load_course(school.course), out or school.out
-    app = create_app(desk := Desk(out, course), publisher := Publisher(out, course))
+    session, publisher = open_for_marking(Target(out or school.out))
+    app = create_app(session, publisher)
     publisher.catch_up = lambda: True  # it starts a process, which test_pages.py has it do
     guard.guard(app, {"marker1": "one", "marker2": "two"}, "127.0.0.1", 80)
-    return Marker(app, desk, "one"), Marker(app, desk, "two")
+    return Marker(app, session, "one"), Marker(app, session, "two")
 
 
 @pytest.fixture
@@ -72,8 +73,8 @@ def both(school):
     """student01 and student02 gave the same answers, and student04 none."""
     school.commit("student01", work(who="anyone"))
     school.commit("student02", work(WRONG, "anyone"), DAY_LATE)
-    school.hand_in("student03", work(who="another"))
-    school.hand_in("student04", {"dc.py": RIGHT})
+    school.commit("student03", work(who="another"))
+    school.commit("student04", {"dc.py": RIGHT})
     school.grade()
     return markers(school)
 
@@ -105,7 +106,7 @@ def test_identical_answers_are_marked_once_and_blank_ones_together(both, school)
 
 @pytest.mark.parametrize("points", ["5", "-1", "nan", "three", "1e0"])
 def test_a_mark_that_cannot_be_right_is_refused(both, points):
-    assert "from 0 to 4" in both[0].mark("student03", points=points, status=422)["error"]
+    assert "is not a number" in both[0].mark("student03", points=points, status=422)["error"]
 
 
 def test_nobodys_change_silently_replaces_anothers(both):
@@ -113,7 +114,7 @@ def test_nobodys_change_silently_replaces_anothers(both):
     stale = two.seen(address := two.address("student03"))
     one.mark("student03", points="4")
     reply = two.post(address, 409, seen=stale, points="2")
-    assert "marker1 has points 4" in reply["error"] and one.marks()[2] == 4
+    assert "marker1 marked dogcat/D1 4/4" in reply["error"] and one.marks()[2] == 4
     two.post(address, seen=reply["seen"], points="2")
     assert one.post("/undo")["said"].startswith("Not undone") and one.marks()[2] == 2
     two.post("/undo")
@@ -148,8 +149,8 @@ def test_a_flag_an_override_and_an_extension_reach_the_exports_at_once(both, sch
     assert "reason" in two.post("/override", 422, points="2", **override)["error"]
     two.post("/override", points="2", reason="Agreed", **override)
     extension = whose | {"seen": two.seen(page, "/extension"), "reason": "Ill"}
-    assert "clear date" in two.post("/extension", 422, due="03/08/2027", **extension)["error"]
-    two.post("/extension", due="2027-03-08", **extension)
+    assert "clear date" in two.post("/extension", 422, due="03/08/2021", **extension)["error"]
+    two.post("/extension", due="2021-03-08", **extension)
     assert one.export("total")[:2] == ["100", "22"]
     school.grade()
     assert one.get("/exports/grades.csv").data == (school.out / "grades.csv").read_bytes()
@@ -169,7 +170,7 @@ def test_a_mark_that_cannot_be_stored_is_not_shown_as_saved(both, monkeypatch):
     def full(*_):
         raise UsageError("record.db cannot be written (database or disk is full).")
 
-    monkeypatch.setattr(record, "store", full)
+    monkeypatch.setattr(RecordFile, "add", full)
     assert "disk is full" in both[0].mark("student03", points="4", status=503)["error"]
     assert both[0].marks()[2] is None
 
@@ -183,7 +184,7 @@ def test_a_copy_is_merged_and_a_disagreement_holds_the_total(both, school):
     for news in ("Took in 3 decisions", "Took in 0 decisions"):
         assert news in school.run("mark", school.out, "--merge", copy)[1]
     assert here.marks()[:3] == [4, 4, None]
-    assert "marker2: points 2" in here.get(here.address("student03")).text
+    assert "marker2 marked dogcat/D1 2/4" in here.get(here.address("student03")).text
     here.mark("student03", points="1.5")
     assert here.marks()[2] == 1.5
     assert "not a copy" in school.run("mark", school.out, "--merge", school.out)[1]
@@ -197,8 +198,13 @@ def test_the_guard(both, school):
     assert client.get("/", headers={"Host": "elsewhere.example"}).status_code == 400
     for headers in ({}, {"Origin": "http://localhost:1"}, {"Origin": "null"}):
         assert client.post(address, headers=headers).status_code == 403
-    code = next(school.out.glob("files/*.txt")).name
-    for path in ("/files/..%2Fseed.txt", f"/files/{code}", "/exports/../seed.txt", "/seed.txt"):
+    code = next(school.out.glob("state/files/*.txt")).name
+    for path in (
+        "/state/files/..%2F..%2Fseed.txt",
+        f"/state/files/{code}",
+        "/exports/../seed.txt",
+        "/seed.txt",
+    ):
         assert client.get(path).status_code == 404
     assert "default-src 'none'" in client.get("/").headers["Content-Security-Policy"]
 

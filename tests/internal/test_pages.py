@@ -100,9 +100,9 @@ def test_a_dispute_is_settled_and_the_files_follow(graded, server, open_page):
 
 def test_the_read_only_pages(graded, open_page):
     page = open_page((graded.out / "report.html").as_uri())
-    assert MARKUP in page.inner_text("table") and not page.locator("img").count()
-    assert "time unknown" in page.inner_text("tr:has-text('student03')")
-    shown = page.locator("tbody tr:visible th a")
+    assert MARKUP in page.inner_text(".students") and not page.locator("img").count()
+    assert "time unknown" in page.inner_text(".students tr:has-text('student03')")
+    shown = page.locator(".students tbody tr:visible th a")
     page.click("th:has-text('Automatic') button")
     expect(shown).to_have_text(["student02", "student01", "student03"])
     page.select_option("[name=only]", "late")

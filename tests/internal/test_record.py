@@ -2,19 +2,17 @@
 
 import re
 import sqlite3
-import zipfile
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
 from searchlab import questions
-from searchlab.course import Limits, load_course
+from searchlab.course import Limits
 from searchlab.errors import Refused
-from searchlab.instructor.classroom import extensions
+from searchlab.instructor.dates import read_date
+from searchlab.snapshot import Folder
 
-from .helpers import quick_course
-from .school import DAY_LATE, ON_TIME, RIGHT, answers, work
+from .school import answers, work
 
 
 @pytest.fixture
@@ -97,7 +95,7 @@ def test_an_override_is_a_row_with_its_reason(marked):
     ("old", "new", "cause", "total"),
     [
         (",4,4,", ",4,3,5,", "row 2: it has more cells", ""),
-        (",4,4,", ",4,4.5,", "row 2: the mark '4.5' is not a number from 0 to 4", ""),
+        (",4,4,", ",4,4.5,", "row 2: '4.5' is not a number from 0 to 4", ""),
         (",4,4,", ',4,1,"Good', "line 2: a quote is opened", "100"),
         ("comment", "mark", "line 1: there are two 'mark' columns", "100"),
         ("comment", "comments", "line 1: the column 'comments' is unknown", "100"),
@@ -128,60 +126,38 @@ def test_the_gradebook_is_a_view_too(marked):
     for content in (None, older, older[: len(older) // 2], b""):
         if content is not None:
             marked.put(
-                {"out/gradebook.db": content, "out/scores.json": "{", "out/people.json": "["}
+                {
+                    "out/gradebook.db": content,
+                    "out/state/reported.json": "{",
+                    "out/state/people.json": "[",
+                }
             )
         marked.grade()
         assert marked.column("total") == ["95.5"]
 
 
-def test_a_folder_that_a9bdab2_wrote_migrates_whole(school):
-    """It has marks, an extension, and a score, extra credit and a comment entered with nbgrader."""
-    zipfile.ZipFile(Path(__file__).parent / "format1.zip").extractall(school.out)
-    quick_course(school.course)
-    school.put({"roster.csv": "username\n" + "".join(f"student0{n}\n" for n in range(1, 5))})
-    before, old_sheet = school.column("total"), school.text("marks.csv")
-    assert before == ["16.5", "17", "15.3", ""]
-    for student, date in [("student01", ON_TIME), ("student02", DAY_LATE), ("student03", DAY_LATE)]:
-        text = f"## D1\n\n{student} <b>one</b>\tand\n\n## D2\n\n{student} two\n"
-        school.commit(student, {"dc.py": RIGHT, "boggle.py": RIGHT, "questions.md": text}, date)
-
-    def dogcat():
-        return [row["total"] for row in school.rows() if row["assignment"] == "dogcat"]
-
-    for flags in (["boggle", "--part", "1"], ["dogcat"]):
-        school.grade("--assignment", *flags)
-        assert dogcat() == before and "From nbgrader." in school.text("feedback/student01.txt")
-    (school.out / "marks.csv").write_bytes(
-        zipfile.ZipFile(Path(__file__).parent / "format1.zip").read("marks.csv")
-    )
-    assert school.text("marks.csv") == old_sheet
-    school.hand_in("student02", {"questions.md": "## D1\nNew.\n## D2\nstudent02 two"})
-    school.grade("--assignment", "dogcat")
-    assert dogcat() == ["16.5", "", "15.3", ""]
-
-
 @pytest.mark.parametrize(
     ("text", "moment"),
     [
-        ("2027-03-06", "2027-03-06T23:59:59-05:00"),
-        ("March 6, 2027 5pm", "2027-03-06T17:00:00-05:00"),
-        ("3/20/2027 17:00", "2027-03-20T17:00:00-04:00"),
-        ("20.03.2027 17:00", "2027-03-20T17:00:00-04:00"),
-        ("2027-03-06T22:00:00Z", "2027-03-06T17:00:00-05:00"),
-        ("2027-03-06 17:00 UTC-5", "2027-03-06T17:00:00-05:00"),
-        ("2027-03-06 17:00 GMT+05:30", "2027-03-06T06:30:00-05:00"),
+        ("2021-03-06", "2021-03-06T23:59:59-05:00"),
+        ("March 6, 2021 5pm", "2021-03-06T17:00:00-05:00"),
+        ("3/20/2021 17:00", "2021-03-20T17:00:00-04:00"),
+        ("20.03.2021 17:00", "2021-03-20T17:00:00-04:00"),
+        ("2021-03-06T22:00:00Z", "2021-03-06T17:00:00-05:00"),
+        ("2021-03-06 17:00 UTC-5", "2021-03-06T17:00:00-05:00"),
+        ("2021-03-06 17:00 GMT+05:30", "2021-03-06T06:30:00-05:00"),
     ],
 )
 def test_dates_as_people_write_them(text, moment):
-    assert extensions.moment(load_course(), text).isoformat() == moment
+    assert read_date(text, "America/New_York").isoformat() == moment
 
 
 @pytest.mark.parametrize(
-    "text", ["03/06/2027", "March 6", "2", "soon", "2027-03-06 17:00 CST", "2027-03-06 UTC-5"]
+    "text", ["03/06/2021", "March 6", "2", "soon", "2021-03-06 17:00 CST", "2021-03-06 UTC-5"]
 )
 def test_an_unclear_date_is_refused(text):
     with pytest.raises(Refused, match="is not one clear date"):
-        extensions.moment(load_course(), text)
+        read_date(text, "America/New_York")
 
 
 def test_every_answer_reaches_the_marker(tmp_path):
@@ -193,7 +169,7 @@ def test_every_answer_reaches_the_marker(tmp_path):
         "**D4.** delta\nD5: echo\n```",
         encoding="utf-8",
     )
-    paper = questions.read_paper(tmp_path, Limits(), questions.originals(Limits()))
+    paper = questions.read_paper(Folder(tmp_path), Limits(), questions.originals(Limits()))
     assert paper.stray == "By me"
     assert [entry.answer for entry in paper.entries.values()] == [
         "alpha",

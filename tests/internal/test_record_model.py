@@ -11,9 +11,13 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule, run_state_machine_as_test
 
-from searchlab.instructor.classroom import gradebook
-from searchlab.instructor.classroom.listing import marked_as
-from searchlab.instructor.classroom.record import Record, Subject
+from searchlab.instructor.edits import gradebook
+from searchlab.instructor.exports import nbgrader
+from searchlab.instructor.facts.decisions import Mark
+from searchlab.instructor.facts.record import Record
+from searchlab.instructor.facts.submissions import answer_digest
+from searchlab.instructor.store.folder import TermFolder
+from searchlab.instructor.store.record_file import RecordFile
 
 from .school import RIGHT, School, without_grading
 
@@ -64,7 +68,7 @@ class Marking(RuleBasedStateMachine):
         if self.free(cell):
             with closing(sqlite3.connect(self.school.out / "gradebook.db")) as database, database:
                 found = database.execute(gradebook.CELLS).fetchall()
-                (id,) = (row[0] for row in found if row[1:3] == (cell[0], f"dogcat/{cell[1]}"))
+                (id,) = (row[8] for row in found if row[:2] == (cell[0], f"dogcat/{cell[1]}"))
                 database.execute("UPDATE grade SET manual_score = ? WHERE id = ?", [mark, id])
             self.decide(cell, mark, "gradebook.db")
 
@@ -96,19 +100,19 @@ class Marking(RuleBasedStateMachine):
                 steps = count()
                 for owner, name in [
                     (os, "replace"),
-                    (Record, "save"),
-                    (gradebook.Gradebook, "write"),
+                    (RecordFile, "add"),
+                    (nbgrader.Gradebook, "write"),
                 ]:
                     patch.setattr(owner, name, failing(getattr(owner, name), steps, *crash))
                 self.school.grade(status=None)
         self.school.grade(status=None)
         self.shown, self.edited, self.fresh = dict(self.texts), {}, {"marks.csv", "gradebook.db"}
         self.keep_copies()
-        record = Record.load(self.school.out)
+        record = Record(RecordFile(TermFolder(self.school.out)).read_new())
         for student, question in CELLS:
             for text in ("first", "second"):
-                subject = Subject("mark", student, f"dogcat/{question}", marked_as(text, 4))
-                found = [decision.points for decision in record.decisions(subject)] or [None]
+                subject = Mark(student, f"dogcat/{question}", f"{answer_digest(text)}x4")
+                found = [decision.points for decision in record.rivals(subject)] or [None]
                 assert found == [self.model.get((student, question, text))]
 
     def keep_copies(self):

@@ -9,6 +9,7 @@ from searchlab.errors import Failure, TooSlow
 from searchlab.files import write_tree
 from searchlab.judge.outcome import Outcome, explain_once
 from searchlab.judge.scoring import partial_credit
+from searchlab.snapshot import Folder
 from searchlab.submission import collect
 from searchlab.worker.budget import Budget
 from searchlab.worker.pace import Floor, Pace
@@ -73,7 +74,7 @@ def test_checks_never_wait_for_each_other_in_a_circle():
 )
 def test_what_is_taken_from_a_folder(files, main, taken, tmp_path):
     write_tree(tmp_path, files)
-    found = collect(tmp_path, load_course().assignments["dogcat"], Limits())
+    found = collect(Folder(tmp_path), load_course().assignments["dogcat"], Limits())
     assert (found.main, list(found.files | found.data)) == (main, ["dc.py", *taken])
 
 

@@ -7,7 +7,7 @@ import pytest
 from searchlab.course import ROOT, load_course
 from searchlab.errors import Refused
 from searchlab.files import read_tree
-from searchlab.instructor.classroom.starter import Starter
+from searchlab.instructor.intake.starter import Starter
 from searchlab.instructor.release import audit, build, refresh
 from searchlab.instructor.release.command import with_record
 from searchlab.instructor.remote import stubs
@@ -42,7 +42,7 @@ def part_1(school, host, monkeypatch):
         refresh, "refreshed", lambda _: read_tree(ROOT, "docs/boggle.md", "docs/dogcat.md")
     )
     school.set('choose = "best"', 'choose = "latest"')
-    school.set("due = 2027-02-04T23:59:00", "due = 2020-02-04")
+    school.set("due = 2021-02-04T23:59:00", "due = 2020-02-04")
     template = build.students_copy(
         load_course(school.course).choose(["boggle"], "1"), school.course
     )
@@ -53,7 +53,10 @@ def part_1(school, host, monkeypatch):
     )
     host.enrol("student01", "student02")
     for student in ("student01", "student02"):
-        mine = template["boggle.py"] + RIGHT.encode()
+        mine = (
+            template["boggle.py"].replace(b"raise NotImplementedError()", b"pass", 1)
+            + RIGHT.encode()
+        )
         host.push(student, template | {"boggle.py": mine, "notes.txt": "mine"}, LONG_AGO)
     host.collect()
     return functools.partial(host.run, "update", school.source)
@@ -105,9 +108,11 @@ def test_a_term_of_updates_loses_no_line_and_makes_nobody_late(part_1, school, h
 
     host.collect()
     school.grade("--part", "1")
-    assert [(row["automatic"], row["days_late"], row["attention"]) for row in school.rows()] == [
-        ("18", "0", "")
-    ] * 2
+    assert [
+        (row["automatic"], row["days_late"], row["attention"])
+        for row in school.rows()
+        if row["part"] == "1"
+    ] == [("18", "0", "")] * 2
 
 
 def test_a_leak_stops_everything_and_a_refused_push_only_that_student(

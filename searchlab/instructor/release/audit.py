@@ -11,7 +11,7 @@ from searchlab.course import ROOT, Course, load_course
 from searchlab.deliverable import deliverables
 from searchlab.errors import GraderError, UsageError
 from searchlab.files import Tree, read_tree, write_tree
-from searchlab.instructor.apart import grade_each
+from searchlab.instructor.grading.apart import grade_each
 from searchlab.instructor.release import markers, refresh
 from searchlab.instructor.release.refresh import master_text
 from searchlab.judge.grade import grade

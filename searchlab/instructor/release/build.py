@@ -15,6 +15,7 @@ from searchlab.errors import UsageError
 from searchlab.files import Tree, digest, read_tree
 from searchlab.instructor.release import markers, refresh
 from searchlab.instructor.release.refresh import master_text as master_text
+from searchlab.instructor.wording import counted
 from searchlab.submission import MANIFEST
 
 WORKFLOW = ".github/workflows/classroom.yml"
@@ -48,7 +49,9 @@ def students_copy(course: Course, settings: Path, format: str = "github") -> Tre
             tree[name] = markers.strip(name, fresh.get(name) or master_text(name)).encode()
 
     texts = {
-        "README.md": render("README.md", course=course, dates=_dates(course), guide=_guide(format)),
+        "README.md": render(
+            "README.md", course=course, dates=in_order_of_due_date(course), guide=_guide(format)
+        ),
         ".gitignore": render("gitignore"),
         "pyproject.toml": _project(),
         "course.toml": _settings(course, settings),
@@ -97,7 +100,7 @@ def _guide(format: str) -> str:
     return guide
 
 
-def _dates(course: Course) -> list[tuple[str, Course]]:
+def in_order_of_due_date(course: Course) -> list[tuple[str, Course]]:
     """Each assignment or, if it has them, each of its parts. The first due comes first."""
     found = [
         (name, course.choose([name], part))
@@ -111,12 +114,14 @@ def _dates(course: Course) -> list[tuple[str, Course]]:
 
 def _handout(course: Course, name: str, fresh: dict[str, str]) -> str:
     notices = []
-    for _, one in _dates(course.choose([name])):
+    for _, one in in_order_of_due_date(course.choose([name])):
         due = one.due(name)
         when = f"{due:%A %d %B %Y, %H:%M} ({course.timezone})" if due else "as your instructor says"
         notices.append(f"**{one.heading(name)} is due {when}.**")
     if percent := course.late.percent_per_day:
         notices.append(f"Late work loses {percent:g}% for each day or part of one.")
+    if (last_day := course.late.last_day) is not None:
+        notices.append(f"Work that is more than {counted(last_day, 'day')} late does not count.")
     title, _, body = markers.strip(file := f"docs/{name}.md", fresh[file]).partition("\n")
     return "\n".join([title, "", *notices, body])
 

@@ -6,14 +6,17 @@ from pathlib import Path
 from searchlab.course import Course
 from searchlab.errors import UsageError
 from searchlab.files import Tree, digest, write_tree
+from searchlab.instructor import clock
 from searchlab.instructor.release import audit, build
 from searchlab.instructor.release.formats import FORMATS, Release
+from searchlab.instructor.wording import when
 
 RECORD = ".searchlab-release.json"  # what was written, so that a later release may replace it
 NOT_WORK = {".git", ".venv", "__pycache__", ".pytest_cache", ".hypothesis", ".DS_Store", RECORD}
 
 
 def release(course: Course, settings: Path, out: Path, format: str, seed: int) -> None:
+    _require_deadlines_to_come(course, settings)
     earlier = _earlier_release(out)
     package, next_step = FORMATS[format]
     tree = package(audited(course, settings, format, seed))
@@ -40,6 +43,17 @@ def audited(course: Course, settings: Path, format: str, seed: int = 0) -> Relea
 def with_record(tree: Tree) -> Tree:
     record = {name: digest(content) for name, content in sorted(tree.items())}
     return tree | {RECORD: json.dumps(record, indent=1).encode()}
+
+
+def _require_deadlines_to_come(course: Course, settings: Path) -> None:
+    """A date left over from last term would make every student late."""
+    for name, one in build.in_order_of_due_date(course):
+        due = one.due(name)
+        if due and due < clock.now():
+            raise UsageError(
+                f"{one.heading(name)} was due {when(due)}, which has passed. "
+                f"Change its `due` in {settings}, or release only what is still to come."
+            )
 
 
 def _earlier_release(out: Path) -> dict[str, Path]:

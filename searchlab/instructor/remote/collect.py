@@ -1,147 +1,148 @@
-"""`searchlab collect`: clones or fetches everyone, and records what was there and when."""
+"""Clones or fetches everyone's repository, and records what was there and when."""
 
-import os
 import re
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from searchlab.errors import Refused, UsageError
-from searchlab.instructor.classroom import migration, roster
-from searchlab.instructor.classroom.commits import ancestors
-from searchlab.instructor.classroom.lock import alone_in
-from searchlab.instructor.classroom.record import Decision, Record, Subject
-from searchlab.instructor.classroom.results import file_name
-from searchlab.instructor.classroom.roster import Directory, Person
-from searchlab.instructor.classroom.sightings import Sightings, short_name, without_secrets
-from searchlab.instructor.remote import clones
+from searchlab.errors import Refused
+from searchlab.feedback import printable
+from searchlab.instructor import clock
+from searchlab.instructor.facts.decisions import Collection, Decision, Push, Sighting
+from searchlab.instructor.facts.people import Person
+from searchlab.instructor.facts.record import Edit
+from searchlab.instructor.facts.sightings import (
+    Collections,
+    Sightings,
+    short_name,
+    without_secrets,
+)
+from searchlab.instructor.git import clones
+from searchlab.instructor.git.command import Remote, Tips
+from searchlab.instructor.git.commits import ancestors
 from searchlab.instructor.remote.everyone import Everyone
-from searchlab.instructor.remote.git import Remote, Tips
 from searchlab.instructor.remote.github import API, HOST, GitHub
 from searchlab.instructor.remote.pushes import first_pushed
+from searchlab.instructor.store.folder import file_name
+from searchlab.instructor.store.term import Term
 
-FOLDER = "repositories"
 WHY = "collected"
 
 
-class Source(NamedTuple):
+class Repository(NamedTuple):
     owner: str
     url: str
     seen: Sightings
+    last_look: datetime | None
+
+    @property
+    def last_head(self) -> str:
+        return "".join(self.seen.heads(without_secrets(self.url))[-1:])
 
 
-class Haul(NamedTuple):
+class Fetched(NamedTuple):
     was_read: bool
     outcome: str
-    found: list[tuple[Subject, Decision]]
+    found: list[Decision]
     problem: str = ""
 
 
 def collect(
-    folder: Path, out: Path, listed: Path, pattern: str, api: str | None, jobs: int
-) -> bool:
-    """Whether everyone's repository was read."""
-    if set(re.findall("{.*?}", pattern)) not in (
-        {"{username}"},
-        {"{group}"},
-        {"{username}", "{group}"},
-    ):
-        raise UsageError("--url must have {username} or {group} in it, and no other {field}.")
-    if migration.is_needed(out):
-        raise UsageError(f"{out} is of an earlier format. Run grade-class on it first.")
-    if ":" not in pattern:
-        pattern = os.path.abspath(pattern)
-    everyone, students = Everyone(jobs), roster.read_roster(listed)
-    with alone_in(out) as scratch:
-        scratch.mkdir()
-        people, record = Directory.load(out).with_roster(students), Record.load(out)
-        people.save(out)
-        sources = {}
-        for person in filter(lambda person: person.enrolled, people.sorted()):
-            try:
-                owner, url = _address(person, pattern)
-                sources[owner] = Source(owner, url, Sightings(record, owner, without_secrets(url)))
-            except Refused as why:
-                everyone.failures[person.id] = str(why)
-        api = api or (API if HOST.match(pattern) else None)
-        github = GitHub(api, next(iter(sources.values())).url) if api and sources else None
-        started, read = datetime.now(UTC), []
+    term: Term, folder: Path, pattern: str, api: str, jobs: int, scratch: Path
+) -> tuple[Everyone, set[str]]:
+    """What became of each student or group, and which of them have never had a repository."""
+    everyone, collections, repositories = Everyone(jobs), Collections(term.record), {}
+    for person in term.people.sorted():
         try:
-            collector = Collector(folder, out, scratch, github)
-            for owner, haul in everyone.each("Collecting", collector.collect, sources):
-                read += [short_name(sources[owner].url)] * haul.was_read
-                everyone.outcomes[haul.outcome].append(owner)
-                everyone.failures |= {owner: haul.problem} if haul.problem else {}
-                for subject, what in haul.found:
-                    record.add(subject, what, [], WHY)
-        finally:
-            look = Decision(submitted=started, comment=" ".join(sorted(read)))
-            record.add(Subject("collection", "", ""), look, [], WHY)
-            record.save(out)
-    return everyone.report()
+            if person.enrolled:
+                owner, url = _address(person, pattern)
+                seen = Sightings(term.record, owner)
+                repositories[owner] = Repository(owner, url, seen, collections.last_look(url))
+        except Refused as why:
+            everyone.failures[person.id] = str(why)
+    api = api or (API if HOST.match(pattern) else "")
+    github = GitHub(api, next(iter(repositories.values())).url) if api and repositories else None
+    collector = Collector(folder, term.folder.repositories, scratch, github)
+    started, read, found = clock.now(), dict[str, str](), list[Decision]()
+    try:
+        for owner, fetched in everyone.each("Collecting", collector.collect, repositories):
+            if fetched.was_read:
+                read[owner] = short_name(repositories[owner].url)
+            if fetched.problem:
+                everyone.failures[owner] = printable(without_secrets(fetched.problem), 600)
+            everyone.outcomes[fetched.outcome].append(owner)
+            found += fetched.found
+    finally:
+        found.append(Collection(" ".join(sorted(read.values())), started))
+        term.add([Edit(what, (), WHY) for what in found], clock.now())
+    return everyone, {id for id, own in repositories.items() if not (own.last_look or id in read)}
 
 
 class Collector(NamedTuple):
     folder: Path
-    out: Path
+    kept: Path  # where a copy of every commit goes
     scratch: Path
     github: GitHub | None
 
-    def collect(self, source: Source) -> Haul:
-        owner, url, seen = source
-        as_git_names_it = self.folder / Path(url.removesuffix(".git")).name
-        is_cloned_already = owner in as_git_names_it.name.lower() and as_git_names_it.is_dir()
-        folder = as_git_names_it if is_cloned_already else self.folder / file_name(owner)
-        objects, kept = (
-            folder / ".git" / "objects",
-            self.out / FOLDER / f"{file_name(owner)}-{short_name(url)}",
-        )
+    def collect(self, repository: Repository) -> Fetched:
+        owner, url, seen, last_look = repository
+        folder = self._folder(owner, url)
+        objects, kept = folder / ".git/objects", self.kept / f"{file_name(owner)}-{short_name(url)}"
         with clones.open_or_start(folder, url) as repo:
             clones.share_objects(kept, objects)
             remote = Remote(repo, url, self.scratch)
             try:
                 tips = remote.fetch()
             except Refused as why:
-                return self._fall_back(remote, seen, str(why))
-            new = ancestors(repo, tips.branches.values(), seen.first)
-            found, problem = [], ""
-            if new or tips.head != seen.last_head:
-                now, commits = datetime.now(UTC), tuple(sorted(new))
-                what = Decision(
-                    submitted=now, after=seen.last_look, commit=tips.head, commits=commits
-                )
-                found.append((Subject("seen", owner, without_secrets(url)), what))
+                return self._fall_back(remote, repository.last_head, str(why))
+            new = tuple(sorted(ancestors(repo, tips.branches.values(), seen.first)))
+            found: list[Decision] = []
+            problem = ""
+            if new or (tips.head and tips.head != repository.last_head):
+                address = without_secrets(url)
+                found.append(Sighting(owner, address, clock.now(), tips.head, new, last_look))
             try:
                 if self.github and ancestors(repo, tips.branches.values(), seen.pushed):
                     pushes = first_pushed(remote, self.github.pushes(url))
-                    found += [(Subject("pushed", owner, ""), push) for push in pushes]
+                    found += [Push(owner, time, commits) for time, commits in pushes]
             except (Refused, OSError, ValueError) as why:
                 problem = f"The times of its pushes are not known. {why}"
             clones.share_objects(objects, kept)
             try:
                 if tips.head:
                     clones.check_out(remote, tips)
+                else:
+                    _restore(remote, repository.last_head)
             except Refused as why:
                 problem = str(why)
-        return Haul(
-            True, "New commits" if new else "Unchanged" if tips.head else "Empty", found, problem
-        )
+        outcome = "New commits" if new else "Unchanged" if tips.head else "Empty"
+        return Fetched(True, outcome, found, problem)
 
-    def _fall_back(self, remote: Remote, seen: Sightings, why: str) -> Haul:
-        """The repository may be gone for good, so see that the last of it is there to grade."""
-        has_files = b"HEAD" in remote.clone.refs.as_dict()
-        if not has_files and seen.last_head and seen.last_head.encode() in remote.clone:
-            clones.check_out(remote, Tips({"main": seen.last_head}, "main"))
-        elif not has_files:
+    def _folder(self, owner: str, url: str) -> Path:
+        as_git_names_it = self.folder / Path(url.removesuffix(".git")).name
+        is_cloned_already = owner in as_git_names_it.name.lower() and as_git_names_it.is_dir()
+        return as_git_names_it if is_cloned_already else self.folder / file_name(owner)
+
+    def _fall_back(self, remote: Remote, last_head: str, why: str) -> Fetched:
+        if not _restore(remote, last_head):
             clones.discard(Path(remote.clone.path))
             raise Refused(why)
-        return Haul(False, "Kept as last collected", [], why)
+        return Fetched(False, "Kept as last collected", [], why)
+
+
+def _restore(remote: Remote, last_head: str) -> bool:
+    """Whether the clone has files. The repository may be gone, so a new clone gets its last."""
+    if b"HEAD" in remote.clone.refs.as_dict():
+        return True
+    if not (last_head and last_head.encode() in remote.clone):
+        return False
+    clones.check_out(remote, Tips({"main": last_head}, "main", {}))
+    return True
 
 
 def _address(person: Person, pattern: str) -> tuple[str, str]:
     """Whose repository it is, and where. A student with no group stands in for one."""
-    username = person.details.get("username") or person.details.get("github_username") or person.id
-    username = username.removeprefix("@")
+    username = (person.detail("username", "github_username") or person.id).removeprefix("@")
     group = "-".join(person.details["group"].split()) if person.group else username
     for field, name in (("{username}", username), ("{group}", group)):
         if field in pattern and not re.fullmatch(r"\w[\w.@-]*", name):

@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from searchlab.errors import Fault, Refused, UsageError
 from searchlab.feedback import printable
-from searchlab.instructor.classroom.sightings import without_secrets
+from searchlab.instructor.facts.sightings import without_secrets
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -19,8 +19,6 @@ R = TypeVar("R")
 
 class Everyone:
     def __init__(self, jobs: int) -> None:
-        if jobs < 1:
-            raise UsageError("--jobs must be at least 1.")
         self.jobs = jobs
         self.failures: dict[str, str] = {}
         self.outcomes: defaultdict[str, list[str]] = defaultdict(list)  # who, by what happened
@@ -34,13 +32,14 @@ class Everyone:
         pool = ThreadPoolExecutor(self.jobs)
         try:
             futures = {pool.submit(task, case): who for who, case in cases.items()}
-            for future in tqdm(as_completed(futures), label, len(futures), disable=not futures):
+            for future in tqdm(as_completed(futures), label, len(futures), disable=None):
                 try:
                     outcome = future.result()
                 except (Refused, Fault) as why:
-                    self.failures[futures[future]] = str(why)
+                    self.failures[futures[future]] = printable(without_secrets(str(why)), 600)
                 except Exception as error:  # anything may be wrong with a student's repository
-                    self.failures[futures[future]] = f"{type(error).__name__}: {error}"
+                    said = without_secrets(f"{type(error).__name__}: {error}")
+                    self.failures[futures[future]] = printable(said, 600)
                 else:
                     yield futures[future], outcome
         finally:

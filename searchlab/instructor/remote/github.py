@@ -13,7 +13,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from searchlab.errors import Refused
-from searchlab.instructor.remote.git import git
+from searchlab.instructor.git.command import git
 
 if TYPE_CHECKING:
     from requests import Response

@@ -11,15 +11,13 @@ from searchlab import questions
 from searchlab.course import Course
 from searchlab.errors import Failure, Refused
 from searchlab.files import Tree, digest
-from searchlab.instructor.classroom.commits import MOST_COMMITS, Commit
+from searchlab.instructor.git.commits import MOST_COMMITS, Commit
 from searchlab.instructor.release.command import RECORD
 from searchlab.instructor.remote import stubs
+from searchlab.snapshot import LARGEST_KB
 from searchlab.submission import MANIFEST, candidates
 
-LARGEST_KB = 32 * 1024
-# Most files are the same in every repository, so each is read once.
-digest_of = cache(digest)
-_digests_by_blob: dict[bytes, str] = {}
+digest_of = cache(digest)  # every repository gets the same release
 
 
 @dataclass
@@ -33,7 +31,7 @@ def patch(head: Commit, release: Tree, course: Course) -> Patch:
     places = _places(head, course)
     for name, ours in release.items():
         path = places.get(name, name)
-        now = _digest(head, path) if head.has(path) else None
+        now = head.digest(path) if head.has(path) else None
         if now == digest_of(ours):
             continue
         if now in (None, handed_out.get(path)) or name in (RECORD, MANIFEST):
@@ -51,7 +49,7 @@ def patch(head: Commit, release: Tree, course: Course) -> Patch:
             found.changes[path] = ours
     for name, was in _digests(head, MANIFEST).items():
         with suppress(Failure):
-            if name not in release and _digest(head, name) == was:
+            if name not in release and head.digest(name) == was:
                 found.changes[name] = None
     return found
 
@@ -75,12 +73,6 @@ def _places(head: Commit, course: Course) -> dict[str, str]:
     return places
 
 
-def _digest(head: Commit, name: str) -> str:
-    if (blob := head.blob(name)) not in _digests_by_blob:
-        _digests_by_blob[blob] = digest(head.read(name, LARGEST_KB))
-    return _digests_by_blob[blob]
-
-
 def _digests(head: Commit, name: str) -> dict[str, str]:
     with suppress(Failure, msgspec.DecodeError):
         return msgspec.json.decode(head.read(name, LARGEST_KB), type=dict[str, str])
@@ -90,4 +82,4 @@ def _digests(head: Commit, name: str) -> dict[str, str]:
 def _versions(head: Commit, path: str) -> Iterator[bytes]:
     for entry in head.repo.get_walker([head.raw.id], max_entries=MOST_COMMITS):
         with suppress(Failure):
-            yield Commit(head.location, entry.commit.id.decode(), head.repo).read(path, LARGEST_KB)
+            yield Commit(head.repo, entry.commit.id.decode()).read(path, LARGEST_KB)

@@ -1,6 +1,8 @@
 """`searchlab update`: brings a new release into repositories that students are working in."""
 
 import tomllib
+from collections import Counter
+from collections.abc import Collection
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -10,14 +12,16 @@ from msgspec.structs import replace
 from searchlab.course import Course, load_course
 from searchlab.errors import Failure, Refused, UsageError
 from searchlab.files import Tree, digest
-from searchlab.instructor.classroom.commits import Commit
+from searchlab.instructor.facts.rules import parts_in_order
+from searchlab.instructor.git.command import Remote, Tips
+from searchlab.instructor.git.commits import Commit
+from searchlab.instructor.git.parcels import Post, post, tip
 from searchlab.instructor.release.command import RECORD, audited, with_record
 from searchlab.instructor.remote.everyone import Everyone
-from searchlab.instructor.remote.git import Remote, Tips
-from searchlab.instructor.remote.parcels import Post, post, tip
 from searchlab.instructor.remote.patch import Patch, patch
+from searchlab.instructor.wording import some_of
 
-MESSAGE = "Update the provided files"
+MESSAGE = "Update the provided files [skip ci]"  # Classroom 50 would date the work by this push
 
 
 class Edition(NamedTuple):
@@ -31,71 +35,109 @@ class Edition(NamedTuple):
         return replace(whole, assignments=chosen)
 
 
-class Target(NamedTuple):
+class Repository(NamedTuple):
     remote: Remote
     tips: Tips
-    edition: Edition
+    edition: Edition | None  # None if it is empty
 
 
-def update(folder: Path, asked: Course | None, settings: Path, push: bool, jobs: int) -> bool:
-    """Each repository keeps the assignments that it has, and gains those `asked` for."""
+def update(
+    folder: Path, asked: Course | None, settings: Path, push: bool, jobs: int, only: Collection[str]
+) -> bool:
+    """Each repository gains what is `asked` for, and what the class has of those in `only`."""
     everyone, whole = Everyone(jobs), load_course(settings)
     clones = {p.name: p for p in sorted(folder.iterdir()) if p.is_dir() and p.name[0] != "."}
     if not any((clone / ".git").exists() for clone in clones.values()):
         raise UsageError(f"{folder} has no clones in it. Run collect first.")
     with post() as ours:
-        targets = dict(everyone.each("Fetching", partial(_look, ours, whole, asked), clones))
+        found = dict(everyone.each("Fetching", partial(_look, ours, whole), clones))
+        had = [repository.edition for repository in found.values() if repository.edition]
+        usual = _usual(had, whole, only)
+        due: dict[str, Repository] = {}
+        for who, repository in sorted(found.items()):
+            edition = _brought_up(repository.edition or usual, usual, asked, whole)
+            if edition.parts:
+                due[who] = repository._replace(edition=edition)
+            else:
+                everyone.failures[who] = "It has none of this course's assignments."
         releases = {}
-        for edition in dict.fromkeys(targets[who].edition for who in sorted(targets)):
+        for edition in dict.fromkeys(one.edition for one in due.values() if one.edition):
             course = edition.of(whole)
             print(f"The release of {' and '.join(map(course.heading, course.assignments))}:")
             releases[edition] = with_record(audited(course, settings, edition.format).public)
 
-        def bring(target: Target) -> str:
-            with target.remote.clone:
-                return _bring(ours, target, releases[target.edition], whole, push)
+        def bring(repository: Repository) -> str:
+            assert repository.edition
+            with repository.remote.clone:
+                course = repository.edition.of(whole)
+                return _bring(ours, repository, releases[repository.edition], course, push)
 
-        for who, outcome in everyone.each("Updating", bring, targets):
+        for who, outcome in everyone.each("Updating", bring, due):
             everyone.outcomes[outcome].append(who)
     if not push:
         print("Nothing is pushed without --push.")
     return everyone.report()
 
 
-def _look(ours: Post, whole: Course, asked: Course | None, folder: Path) -> Target:
+def _look(ours: Post, whole: Course, folder: Path) -> Repository:
     remote, tips = ours.fetch(folder)
-    if not tips.head:
-        raise Refused("Its repository is empty.")
     with remote.clone:
-        return Target(remote, tips, _edition(tip(remote, tips.head), whole, asked))
+        return Repository(
+            remote, tips, _edition(tip(remote, tips.head), whole) if tips.head else None
+        )
 
 
-def _edition(head: Commit, whole: Course, asked: Course | None) -> Edition:
+def _edition(head: Commit, whole: Course) -> Edition:
     try:
         listed = tomllib.loads(head.read("course.toml", 1024).decode("utf-8-sig"))["assignments"]
         parts = {name: table.get("part") for name, table in listed.items()}
     except (Failure, ValueError, KeyError, AttributeError):
         raise Refused("Its course.toml is missing or damaged, so its release is unknown.") from None
-    parts |= {name: own.part for name, own in asked.assignments.items()} if asked else {}
     known = tuple(
         (name, parts[name] if parts[name] in own.parts else None)
         for name, own in whole.assignments.items()
         if name in parts
     )
-    if not known:
-        raise Refused("It has none of this course's assignments.")
     if head.has(".github/workflows/autograde.yaml"):
         return Edition(known, "classroom50")
     uploads = head.has("README.md") and b"on Gradescope" in head.read("README.md", 1024)
     return Edition(known, "gradescope" if uploads else "github")
 
 
-def _bring(ours: Post, target: Target, release: Tree, whole: Course, push: bool) -> str:
-    remote, tips, edition = target
-    found = patch(head := tip(remote, tips.head), release, edition.of(whole))
+def _usual(editions: list[Edition], whole: Course, only: Collection[str]) -> Edition:
+    """What at least half the class has. One student's edit of course.toml releases nothing."""
+    parts = []
+    for name in only:
+        own = [part for edition in editions for other, part in edition.parts if other == name]
+        own.sort(key=partial(_progress, whole, name), reverse=True)
+        parts += [(name, part) for part in own[(len(editions) - 1) // 2 :][:1]]
+    formats = Counter(edition.format for edition in editions)
+    return Edition(tuple(parts), max(formats, key=formats.__getitem__, default="github"))
+
+
+def _brought_up(edition: Edition, usual: Edition, asked: Course | None, whole: Course) -> Edition:
+    parts = dict(edition.parts)
+    for name, part in usual.parts:
+        parts[name] = max(parts.get(name, part), part, key=partial(_progress, whole, name))
+    if asked:
+        parts |= {name: own.part for name, own in asked.assignments.items()}
+    in_order = tuple((name, parts[name]) for name in whole.assignments if name in parts)
+    return Edition(in_order, edition.format)
+
+
+def _progress(whole: Course, name: str, part: str | None) -> int:
+    """How far into an assignment a release is. One of the whole assignment is furthest."""
+    parts = parts_in_order(whole, name)
+    return parts.index(part) if part in parts else len(parts)
+
+
+def _bring(ours: Post, repository: Repository, release: Tree, course: Course, push: bool) -> str:
+    remote, tips, _ = repository
+    head = tip(remote, tips.head) if tips.head else None
+    found = patch(head, release, course) if head else Patch(dict(release))
     if not found.changes.keys() - {RECORD}:
         return "Up to date"
-    branch, message, why = tips.default, MESSAGE, "; ".join(found.clashes)
+    branch, message, why = tips.default or "main", MESSAGE, "; ".join(found.clashes)
     if why:
         branch = f"searchlab-update-{digest(release[RECORD])[:7]}"
         message += f"\n\nBefore you merge this branch, see to these: {why}."
@@ -105,10 +147,5 @@ def _bring(ours: Post, target: Target, release: Tree, whole: Course, push: bool)
     if push:
         remote.push(commit, branch)
     verb = "Pushed" if push else "Would push"
-    return f"{verb} {_summary(found)} to {branch}" + f", since {why}" * bool(why)
-
-
-def _summary(found: Patch) -> str:
     names = sorted(found.changes.keys() - {RECORD}, key=lambda name: (name.count("/"), name))
-    more = f" and {len(names[8:])} more files" * bool(names[8:])
-    return ", ".join(names[:8]) + more
+    return f"{verb} {some_of(names)} to {branch}" + (f", since {why}" if why else "")

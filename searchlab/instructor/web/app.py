@@ -1,4 +1,4 @@
-"""The app: one request at a time at the desk, and a plain word for whatever goes wrong."""
+"""The app: one request at a time in the session, and a plain word for whatever goes wrong."""
 
 import threading
 
@@ -7,32 +7,32 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from searchlab.errors import Refused, UsageError
-from searchlab.instructor.classroom.pages.site import TEMPLATES
 from searchlab.instructor.web import marking, reviewing
-from searchlab.instructor.web.desk import Desk, Stale
 from searchlab.instructor.web.forms import Unconfirmed
+from searchlab.instructor.web.pages.templates import TEMPLATES
 from searchlab.instructor.web.publisher import Publisher
+from searchlab.instructor.web.session import MarkingSession, Stale
 
 LARGEST_REQUEST = 200_000  # bytes
 
 
 class App(Flask):
-    def __init__(self, desk: Desk, publisher: Publisher) -> None:
+    def __init__(self, session: MarkingSession, publisher: Publisher) -> None:
         super().__init__(__name__, static_folder=None)
-        self._desk, self._publisher, self._lock = desk, publisher, threading.Lock()
+        self._session, self._publisher, self._lock = session, publisher, threading.Lock()
 
     def dispatch_request(self) -> ResponseReturnValue:
         """This runs only for a request that the guard has let through."""
         if request.endpoint == "reviewing.export":
             self._publisher.read_edited_sheets()
         with self._lock:
-            self._desk.refresh()
-            g.desk = self._desk
+            self._session.refresh()
+            g.session = self._session
             return super().dispatch_request()
 
 
-def create_app(desk: Desk, publisher: Publisher) -> Flask:
-    app = App(desk, publisher)
+def create_app(session: MarkingSession, publisher: Publisher) -> Flask:
+    app = App(session, publisher)
     for views in (marking.views, reviewing.views):
         app.register_blueprint(views)
     for kind in (HTTPException, Refused, UsageError):

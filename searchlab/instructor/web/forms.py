@@ -1,4 +1,4 @@
-"""What the views share: the desk, and the fields of the form that was sent."""
+"""What the views share: the session, and the fields of the form that was sent."""
 
 import re
 from typing import TypeVar
@@ -6,9 +6,10 @@ from typing import TypeVar
 from flask import abort, g, request
 
 from searchlab.errors import Refused
-from searchlab.instructor.classroom.record import Decision, Subject
-from searchlab.instructor.web.desk import Desk
+from searchlab.instructor.facts.decisions import Decision
+from searchlab.instructor.web.session import MarkingSession
 
+Reply = dict[str, object]
 T = TypeVar("T")
 LONGEST_TEXT = 10_000
 
@@ -21,8 +22,8 @@ class Unconfirmed(Refused):
         self.count = count
 
 
-def desk() -> Desk:
-    current: Desk = g.desk
+def session() -> MarkingSession:
+    current: MarkingSession = g.session
     return current
 
 
@@ -36,17 +37,16 @@ def text(field: str) -> str:
     return "\n".join(typed.splitlines())
 
 
-def number(field: str, least: float, most: float) -> float | None:
-    """None if it is blank."""
-    if not (typed := text(field).replace(",", ".").replace("\N{MINUS SIGN}", "-")):
-        return None
-    if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)", typed) or not least <= float(typed) <= most:
-        raise Refused(f"{text(field)[:20]!r} is not a number from {least:g} to {most:g}.")
-    return round(float(typed), 6) + 0.0
+def number(field: str) -> float | None:
+    """None if it is blank. Whether it is in range is for the gate to say."""
+    typed = text(field).replace(",", ".").replace("\N{MINUS SIGN}", "-")
+    if typed and not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)", typed):
+        raise Refused(f"{text(field)[:20]!r} is not a number.")
+    return round(float(typed), 6) + 0.0 if typed else None
 
 
-def require_current(subject: Subject, what: Decision) -> None:
-    desk().require_current(subject, text("seen"), what)
+def require_current(what: Decision) -> None:
+    session().require_current(what, text("seen"))
 
 
 def require_confirmed(count: int, why: str) -> None:

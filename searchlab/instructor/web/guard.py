@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from flask import Flask, abort, g, redirect, request
 from werkzeug.wrappers import Response
 
-from searchlab.instructor.classroom.pages.site import POLICY
+from searchlab.instructor.web.pages.templates import POLICY
 
 LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 EVERYWHERE = {"0.0.0.0", "::"}

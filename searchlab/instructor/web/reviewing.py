@@ -1,85 +1,159 @@
-"""The class, each student, overrides and extensions, and the exports."""
+"""The class, each student, the decisions about them, and the exports."""
 
 from flask import Blueprint, Response, g
+from msgspec.structs import replace
 
 from searchlab.errors import Refused
-from searchlab.instructor.classroom import exports, extensions, sheets
-from searchlab.instructor.classroom.grades import Grade
-from searchlab.instructor.classroom.pages.site import PAIRS_PAGE, student_address
-from searchlab.instructor.classroom.record import Decision, Kind
-from searchlab.instructor.classroom.results import file_name
+from searchlab.instructor import sheets
+from searchlab.instructor.edits import extensions
+from searchlab.instructor.exports.spreadsheets import spreadsheets
+from searchlab.instructor.facts.decisions import (
+    Decision,
+    Extension,
+    MembersMark,
+    Override,
+    Returned,
+    SectionDeadline,
+    Total,
+)
+from searchlab.instructor.store.folder import FILES, PAIRS_PAGE, file_name
+from searchlab.instructor.totals.grade import Grade
 from searchlab.instructor.web import forms
-from searchlab.instructor.web.forms import desk, found
+from searchlab.instructor.web.forms import Reply, found, session
+from searchlab.instructor.web.pages.templates import student_address
 from searchlab.writeup.markup import MEDIA_TYPES
 
 views = Blueprint("reviewing", __name__)
+SAVED: Reply = {"said": "Saved.", "reload": True}
 
 
 @views.get("/")
 @views.get("/report.html")
 def the_class() -> str:
-    return desk().site.class_page(marker=g.marker)
+    return session().site.class_page(marker=g.marker)
 
 
 @views.get("/students/<page>.html")
 def student(page: str) -> str:
-    id = found(next((id for id in desk().site.by_student if file_name(id) == page), None))
-    return desk().site.student_page(id, marker=g.marker)
+    id = found(next((id for id in session().site.by_student if file_name(id) == page), None))
+    return session().site.student_page(id, marker=g.marker)
 
 
 @views.get(f"/{PAIRS_PAGE}")
 def similar() -> bytes:
     """As `searchlab similar` last wrote it."""
-    return found(next(desk().out.glob(PAIRS_PAGE), None)).read_bytes()
+    return found(next(session().folder.path.glob(PAIRS_PAGE), None)).read_bytes()
 
 
-@views.get("/files/<name>")
+@views.get(f"/{FILES}/<name>")
 def figure(name: str) -> Response:
     """An SVG is never served alone, where its scripts could run."""
     kind = found(None if name.endswith(".svg") else MEDIA_TYPES.get(name.rpartition(".")[2]))
-    return Response(found(desk().term.kept.read(name)), mimetype=kind)
+    return Response(found(session().term.files.read(name)), mimetype=kind)
 
 
 @views.get("/exports/<path:name>")
 def export(name: str) -> Response:
     """From the very grades that the pages show."""
-    table = found(exports.files(desk().site.grades).get(name))
-    response = Response(sheets.encode(table), mimetype="text/csv")
+    grades = session().grades
+    file = found(spreadsheets(grades.shown(), grades.under_way()).get(name))
+    response = Response(sheets.encode(file.table()), mimetype="text/csv")
     response.headers.set("Content-Disposition", "attachment", filename=name.rpartition("/")[2])
     return response
 
 
 @views.post("/override")
-def override() -> dict[str, object]:
-    """Of a check or, for work that was not handed in, of the total."""
-    grade, about = _grade(), forms.text("about")
-    most = grade.listing.checks if grade.version else {grade.listing.key: grade.out_of}
-    points = forms.number("points", 0, found(most.get(about)))
-    if points is None and not forms.text("withdraw"):
-        raise Refused("Enter the points.")
-    return _decide("override", grade, about, Decision(points, forms.text("reason")))
+def override() -> Reply:
+    grade = _grade()
+    blank = session().site.to_edit(Override, grade, forms.text("about"))
+    if forms.text("withdraw"):
+        return _decide(grade, blank)
+    return _decide(grade, replace(blank, points=_points(), comment=_reason()))
+
+
+@views.post("/total")
+def total() -> Reply:
+    """Set this student's total by hand, or excuse them."""
+    grade = _grade()
+    blank = Total(grade.person.id, grade.rules.key)
+    if forms.text("withdraw"):
+        return _decide(grade, blank)
+    if forms.text("excuse"):
+        return _decide(grade, replace(blank, excused=True, comment=_reason()))
+    return _decide(grade, replace(blank, points=_points(), comment=_reason()))
+
+
+@views.post("/members-mark")
+def members_mark() -> Reply:
+    grade, question = _grade(), forms.text("about")
+    blank = MembersMark(grade.person.id, question, found(grade.answers.get(question)).shared.of)
+    if not forms.text("withdraw"):
+        return _decide(grade, replace(blank, points=_points(), comment=_reason()))
+    # What keeps them marked apart may be a mark on an earlier version of the answer.
+    forms.require_current(blank)
+    earlier = session().record.in_force(MembersMark, blank.student, question)
+    session().decide(g.marker, f"/{student_address(blank.student)}", earlier)
+    return SAVED
 
 
 @views.post("/extension")
-def extension() -> dict[str, object]:
+def extension() -> Reply:
     grade = _grade()
-    fields = map(forms.text, ("due", "submitted", "commit", "reason"))
-    what = extensions.decision(grade.listing.course, *fields)
-    if not (what.due or what.submitted or what.commit or forms.text("withdraw")):
-        raise Refused("Enter a new deadline, the time of handing in, or a commit.")
-    return _decide("extension", grade, grade.listing.key, what)
+    blank = session().site.to_edit(Extension, grade, grade.rules.key)
+    assert isinstance(blank, Extension)
+    return _decide(grade, _deadline(blank))
+
+
+@views.post("/section")
+def section() -> Reply:
+    what = _deadline(SectionDeadline(forms.text("section"), forms.text("deliverable")))
+    forms.require_current(what)
+    session().decide(g.marker, "/", [what])
+    return SAVED
+
+
+@views.post("/accept")
+def accept() -> Reply:
+    """Let a returned total change, in the way that the page said it would."""
+    grade = _grade()
+    if forms.text("change") != grade.change:
+        raise Refused("What would change is no longer what this page says. Reload it.")
+    return _decide(grade, Returned(grade.person.id, grade.rules.key))
 
 
 def _grade() -> Grade:
-    own = found(desk().site.by_student.get(forms.text("student")))
-    return found(next((g for g in own if g.listing.key == forms.text("deliverable")), None))
+    own = found(session().site.by_student.get(forms.text("student")))
+    return found(
+        next((grade for grade in own if grade.rules.key == forms.text("deliverable")), None)
+    )
 
 
-def _decide(kind: Kind, grade: Grade, about: str, what: Decision) -> dict[str, object]:
-    if forms.text("withdraw"):
-        what = Decision()
-    elif not what.comment:
+def _points() -> float:
+    points = forms.number("points")
+    if points is None:
+        raise Refused("Enter the points.")
+    return points
+
+
+def _reason() -> str:
+    if not forms.text("reason"):
         raise Refused("Give a reason.")
-    forms.require_current(subject := desk().site.to_edit(kind, grade, about), what)
-    desk().decide(g.marker, f"/{student_address(grade.person.id)}", {subject: what})
-    return {"said": "Saved.", "reload": True}
+    return forms.text("reason")
+
+
+def _deadline(blank: Extension | SectionDeadline) -> Decision:
+    if forms.text("withdraw"):
+        return blank
+    typed = {field: forms.text(field) for field in ("due", "submitted", "commit", "group")}
+    if not any(typed.values()):
+        raise Refused("Enter a new deadline, or one of the other fields.")
+    term = session().term
+    return extensions.from_fields(
+        blank, typed | {"reason": _reason()}, term.people, term.course.timezone
+    )
+
+
+def _decide(grade: Grade, what: Decision) -> Reply:
+    forms.require_current(session().admit(what))
+    session().decide(g.marker, f"/{student_address(grade.person.id)}", [what])
+    return SAVED

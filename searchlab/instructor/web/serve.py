@@ -7,35 +7,34 @@ import socket
 import sys
 import threading
 import webbrowser
-from pathlib import Path
 
 import waitress
 
-from searchlab.course import Course
 from searchlab.errors import UsageError
-from searchlab.instructor.classroom import record, rubrics
-from searchlab.instructor.classroom.term import require_graded
+from searchlab.instructor.edits import rubrics
+from searchlab.instructor.store.record_file import user
 from searchlab.instructor.web import guard
 from searchlab.instructor.web.app import LARGEST_REQUEST, create_app
-from searchlab.instructor.web.desk import Desk
-from searchlab.instructor.web.publisher import Publisher, publish
+from searchlab.instructor.web.publisher import Publisher
+from searchlab.instructor.web.session import MarkingSession
 
 
 def serve(
-    course: Course, out: Path, host: str, port: int, markers: list[str] | None, browse: bool
+    session: MarkingSession,
+    publisher: Publisher,
+    host: str,
+    port: int,
+    markers: list[str] | None,
+    browse: bool,
 ) -> None:
-    require_graded(out)
     rubrics.guides()  # so that a mistake in that file is reported here
-    names = [name.strip() for name in markers or [record.user()]]
+    names = [name.strip() for name in markers or [user()]]
     if not all(name.isprintable() and name for name in names):
         raise UsageError("A marker's name must be printable, and not blank.")
     keys = {name: secrets.token_urlsafe(24) for name in names}
     with _listen(host, port) as listener:
         port = listener.getsockname()[1]
-        if term := publish(out, course):
-            term.report()
-        publisher = Publisher(out, course)
-        app = create_app(Desk(out, course), publisher)
+        app = create_app(session, publisher)
         guard.guard(app, keys, host, port)
 
         name = socket.gethostname() if host in guard.EVERYWHERE else host
@@ -54,9 +53,9 @@ def serve(
         waitress.serve(
             app, sockets=[listener], max_request_body_size=LARGEST_REQUEST, _quiet=True, ident=""
         )
-    print(f"Stopped. Bringing the files in {out} up to date...", flush=True)
+    print("Stopped. Bringing the term's files up to date...", flush=True)
     if not publisher.catch_up():
-        raise UsageError(f"Every mark is in the record, but run grade-class before using {out}.")
+        raise UsageError("Every mark is in the record, but run `searchlab sync` before you export.")
 
 
 def _listen(host: str, port: int) -> socket.socket:

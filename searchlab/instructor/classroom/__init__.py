@@ -1,1 +1,0 @@
-"""`searchlab grade-class`: intake -> listings and results; + the record -> totals -> exports."""

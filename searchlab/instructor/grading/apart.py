@@ -1,0 +1,81 @@
+"""Runs gradings side by side, each in a new process: no global or crash reaches the next."""
+
+import _thread
+import gc
+import multiprocessing
+import signal
+import sys
+import threading
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from concurrent.futures import as_completed
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from pebble import ProcessExpired, ProcessPool
+from tqdm import tqdm
+
+from searchlab.deliverable import Deliverable
+from searchlab.errors import GraderError
+from searchlab.judge import checks, grade  # noqa: F401 (for the forks to inherit)
+from searchlab.options import Options
+from searchlab.worker import sandbox
+
+T = TypeVar("T")
+Key = TypeVar("Key", bound=Hashable)
+# A fork starts with the libraries imported and the oracle's tables built. Only Linux's is safe.
+CONTEXT: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+
+
+def warm_up(deliverable: Deliverable, options: Options) -> None:
+    """Work out here what is the same for every student, for the forks to inherit."""
+    if CONTEXT.get_start_method() == "fork":
+        sandbox.kind()
+        checks.warm_up()
+        with suppress(Exception):  # each grading will meet the same error, and report it
+            if module := deliverable.module("warm_up"):
+                module.warm_up(options)
+        gc.freeze()  # or each fork's first collection would copy all that memory
+
+
+def grade_each(
+    gradings: Mapping[Key, Callable[[], T]], at_once: int
+) -> Iterator[tuple[Key, T | GraderError]]:
+    """Each result, as it comes. Pebble's pool outlives a crash, as the standard one does not."""
+    pool = ProcessPool(
+        min(at_once, len(gradings)), max_tasks=1, initializer=_start, context=CONTEXT
+    )
+    try:
+        futures: dict[Any, Key] = {pool.schedule(grading): key for key, grading in gradings.items()}
+        for future in as_completed(futures):
+            key = futures.pop(future)
+            try:
+                outcome: T | GraderError = future.result()
+            except ProcessExpired as error:
+                outcome = GraderError(f"Grading ended with status {error.exitcode}.")
+            except Exception as error:
+                outcome = GraderError(getattr(error, "traceback", error))
+            yield key, outcome
+    finally:
+        pool.stop()  # type: ignore[no-untyped-call]
+        pool.join()
+
+
+def _start() -> None:
+    """When the pool stops or its owner is killed, end the worker and remove its folder."""
+
+    def end_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            _thread.interrupt_main(signal.SIGTERM)
+
+    signal.signal(signal.SIGTERM, _leave)
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    tqdm.set_lock(threading.RLock())  # the parent may have held its own at the fork
+
+
+def _leave(*_: object) -> None:
+    raise _Leaving
+
+
+class _Leaving(KeyboardInterrupt, SystemExit):
+    """pytest lets the first through, and multiprocessing takes the second without a traceback."""

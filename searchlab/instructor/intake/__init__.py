@@ -1,0 +1,1 @@
+"""Rosters, downloads and commits in, submissions out."""

@@ -1,0 +1,75 @@
+"""backups/: dated copies of the record, and the latest copy of what else cannot be worked out."""
+
+import sqlite3
+from contextlib import closing
+from datetime import datetime
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from searchlab.errors import UsageError
+from searchlab.files import DRAFT, write_whole
+from searchlab.instructor.store.folder import TermFolder
+
+T = TypeVar("T")
+MOST_COPIES = 5
+COPIES = "record-????-??-??T??????Z.db"
+
+
+def copies_of_the_record(folder: TermFolder) -> list[Path]:
+    """Oldest first."""
+    return sorted(folder.backups.glob(COPIES))
+
+
+def back_up(folder: TermFolder, now: datetime) -> None:
+    """A copy with nothing new replaces the last, so frequent runs push no older one out."""
+    folder.backups.mkdir(exist_ok=True)
+    earlier, draft = copies_of_the_record(folder), folder.backups / f"{DRAFT}record"
+    draft.unlink(missing_ok=True)
+    with closing(sqlite3.connect(folder.record)) as record, closing(sqlite3.connect(draft)) as copy:
+        record.backup(copy)
+    is_same = bool(earlier) and _decided_in(earlier[-1]) == _decided_in(draft)
+    newest = draft.replace(folder.backups / f"record-{now:%Y-%m-%dT%H%M%S}Z.db")
+    others = [old for old in earlier if old != newest]
+    surplus = others[-1:] if is_same and newest not in earlier else others[: 1 - MOST_COPIES]
+    for old in surplus:
+        old.unlink()
+    for path in (folder.settings, folder.seed):
+        if path.exists():
+            write_whole(folder.backups / path.name, path.read_bytes())
+
+
+def save_with_a_copy(folder: TermFolder, path: Path, value: object) -> None:
+    content = msgspec.json.encode(value)
+    for target in (path, folder.backups / path.name):
+        write_whole(target, content)
+
+
+def load_or_copy(folder: TermFolder, path: Path, kind: type[T], notes: list[str]) -> T:
+    """What `save_with_a_copy` saved. If the copy has to serve, a note says so."""
+    copy = folder.backups / path.name
+    for source in (path, copy):
+        try:
+            value = msgspec.json.decode(source.read_bytes(), type=kind)
+        except (OSError, msgspec.DecodeError):
+            continue
+        if source == copy:
+            write_whole(path, copy.read_bytes())
+            notes.append(f"{path} was missing or damaged, and has been restored from {copy}.")
+        return value
+    raise UsageError(
+        f"{path} and its copy in {folder.backups} are both missing or damaged. Restore one from "
+        f"your own backup, or delete both and run `searchlab init {folder}` to start anew."
+    )
+
+
+def _decided_in(copy: Path) -> int | None:
+    """How many entries it has, but for the bare fact that a collection ran."""
+    try:
+        with closing(sqlite3.connect(copy)) as database:
+            query = "SELECT count(*) FROM entry WHERE kind != 'collection'"
+            count: int = database.execute(query).fetchone()[0]
+    except sqlite3.DatabaseError:
+        return None
+    return count

@@ -1,0 +1,33 @@
+"""What a stored result depends on, besides the student's own files."""
+
+import hashlib
+from collections.abc import Collection
+from functools import cache
+
+from searchlab.course import PACKAGE, ROOT, Course
+from searchlab.files import Tree, digest, read_tree
+from searchlab.instructor.facts.rules import Rules, rules_of
+
+GRADER = ["worker", "judge", "submission.py", "source.py", "errors.py", "feedback.py"]
+
+
+def rules_in_force(course: Course, seed: int | None, exhaustive: Collection[str]) -> list[Rules]:
+    """Deadlines and questions are no part of the grader's fingerprint: they need no regrade."""
+
+    @cache
+    def checks_of(name: str) -> str:
+        folders = [f"tests/{name}", f"tests/hidden/{name}", *course.assignments[name].support]
+        return fingerprint(read_tree(ROOT, *folders) | read_tree(PACKAGE, *GRADER))
+
+    def grader_of(name: str, part: str) -> str:
+        own = course.choose([name], part)
+        points = own.points(name, "checks"), own.points(name, "hidden")
+        settings = course.limits, own.assignments[name].settings, seed, name in exhaustive
+        return fingerprint({}, checks_of(name), name, part, points, settings)
+
+    return rules_of(course, grader_of)
+
+
+def fingerprint(files: Tree, *settings: object) -> str:
+    listing = sorted((name, digest(content)) for name, content in files.items())
+    return hashlib.sha256(ascii((listing, settings)).encode()).hexdigest()[:20]

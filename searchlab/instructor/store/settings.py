@@ -1,0 +1,129 @@
+"""term.toml: which course and roster a term uses, and where its students' work comes from."""
+
+import json
+import re
+import tomllib
+from pathlib import Path
+
+from msgspec import Struct
+
+from searchlab.course import PACKAGE, ROOT, convert
+from searchlab.errors import UsageError
+from searchlab.files import write_whole
+from searchlab.instructor.store.folder import TermFolder
+
+FORMAT = 3
+NEW = f"""\
+# This term's settings. Deadlines, points and the late policy are in the course file.
+# Paths are from this folder. After an edit, run `searchlab sync`.
+#
+#   course  the course.toml to grade by
+#   roster  a CSV file from your LMS, which is read again at each sync
+#   url     each repository's address, with {{username}} or {{group}} in it
+#   from    or else a folder of clones, or an LMS's download
+#
+# An assignment or a part may have a `url` or a `from` of its own, in a table at the end
+# such as [sources.dogcat] or [sources.boggle-part1].
+format = {FORMAT}
+"""
+
+
+class Source(Struct, frozen=True, forbid_unknown_fields=True, rename={"folder": "from"}):
+    url: str = ""
+    folder: str = ""
+
+    def __bool__(self) -> bool:
+        return bool(self.url or self.folder)
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True, rename={"folder": "from"}):
+    format: int = FORMAT
+    course: str = ""
+    roster: str = ""
+    url: str = ""
+    folder: str = ""
+    api: str = ""
+    exhaustive: list[str] = []  # the assignments that are graded on every case
+    sources: dict[str, Source] = {}  # by assignment or deliverable
+
+    @property
+    def source(self) -> Source:
+        return Source(self.url, self.folder)
+
+    def source_of(self, assignment: str, deliverable: str) -> Source:
+        return self.sources.get(deliverable) or self.sources.get(assignment) or self.source
+
+
+def read_settings(folder: TermFolder) -> Settings:
+    path = folder.settings
+    try:
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        if "format" not in table:
+            raise ValueError(f"it has lost its `format` line. There is a copy in {folder.backups}")
+        if table["format"] != FORMAT:
+            raise ValueError(f"it is of format {table['format']}, which needs a later searchlab")
+        settings = convert(table, Settings, "")
+        for source in [settings.source, *settings.sources.values()]:
+            if source.url and source.folder:
+                raise ValueError("give either `url` or `from`, not both")
+            if source.url:
+                require_pattern(source.url)
+    except (ValueError, UsageError) as error:
+        hint = " Put a Windows path in 'single quotes'." if "\\" in str(error) else ""
+        raise UsageError(f"{path}: {str(error).rstrip('.')}.{hint}") from None
+    return settings
+
+
+def require_pattern(url: str) -> None:
+    fields = set(re.findall("{.*?}", url))
+    if not fields or fields - {"{username}", "{group}"}:
+        raise UsageError("The URL must have {username} or {group} in it, and no other {field}.")
+
+
+def start_settings(folder: TermFolder, course: str) -> None:
+    line = f"course = {json.dumps(course, ensure_ascii=False)}\n" if course else ""
+    write_whole(folder.settings, (NEW + line).encode())
+
+
+def change_settings(folder: TermFolder, table: str = "", **values: str | list[str]) -> Settings:
+    """Set or, with an empty value, remove keys. A person's comments stay."""
+    import tomlkit  # slow to import, and most runs change nothing
+
+    document = tomlkit.parse(folder.settings.read_text(encoding="utf-8-sig"))
+    where = document
+    if table:
+        sources = document.setdefault("sources", tomlkit.table(is_super_table=True))
+        where = sources.setdefault(table, tomlkit.table())
+    for key, value in values.items():
+        if value:
+            where[key] = value
+        else:
+            where.pop(key, None)
+    write_whole(folder.settings, tomlkit.dumps(document).encode())
+    return read_settings(folder)
+
+
+def set_source(folder: TermFolder, table: str, source: Source) -> Settings:
+    return change_settings(folder, table, **{"url": source.url, "from": source.folder})
+
+
+def path_in(folder: TermFolder, setting: str) -> Path:
+    """The file that a setting names."""
+    return folder.path / Path(setting).expanduser()
+
+
+def as_setting(folder: TermFolder, path: Path) -> str:
+    """A file inside the term is named from there, so that the folder can be moved."""
+    path, top = path.resolve(), folder.path.resolve()
+    return (path.relative_to(top) if path.is_relative_to(top) else path).as_posix()
+
+
+def course_file_of(folder: TermFolder) -> Path:
+    named = read_settings(folder).course
+    return path_in(folder, named) if named else ROOT / "course.toml"
+
+
+def course_setting(folder: TermFolder, course_file: Path) -> str:
+    """The course inside an installed package is not named, since the next install may move it."""
+    is_packaged = course_file.resolve().is_relative_to(PACKAGE)
+    return "" if is_packaged else as_setting(folder, course_file)

@@ -1,0 +1,1 @@
+"""Opens the folders of earlier formats. What they held is moved into backups/, not deleted."""

@@ -1,0 +1,1 @@
+"""The commands on a term, each as its steps in order."""

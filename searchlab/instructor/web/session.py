@@ -1,0 +1,151 @@
+"""What the markers share: the term as it now is, and the app's one way to change its record."""
+
+import time
+from collections import defaultdict, deque
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from searchlab.errors import Refused
+from searchlab.instructor import clock
+from searchlab.instructor.edits import rubrics, tokens
+from searchlab.instructor.edits.gate import Gate
+from searchlab.instructor.facts.decisions import Decision, Mark, RubricItem
+from searchlab.instructor.facts.record import IN_BROWSER, Entry
+from searchlab.instructor.store.folder import Stamp, TermFolder, stamp
+from searchlab.instructor.store.notices import read_notices
+from searchlab.instructor.store.settings import course_file_of
+from searchlab.instructor.store.term import Term
+from searchlab.instructor.totals.class_grades import ClassGrades
+from searchlab.instructor.web.pages.answers import Answer
+from searchlab.instructor.web.pages.site import Site
+
+MOST_UNDOS = 200
+PRESENCE_SECONDS = 180
+
+
+class Stale(Refused):
+    """Somebody has changed this since the page showed it."""
+
+    def __init__(self, why: str, token: str) -> None:
+        super().__init__(why)
+        self.token = token
+
+
+class Step(NamedTuple):
+    page: str
+    before: list[Decision]
+    after: list[Decision]
+
+
+class MarkingSession:
+    """Its user holds a lock around each request."""
+
+    def __init__(self, folder: TermFolder, open_term: Callable[[], Term]) -> None:
+        self.folder, self._open_term = folder, open_term
+        self._steps: defaultdict[str, deque[Step]] = defaultdict(lambda: deque(maxlen=MOST_UNDOS))
+        self._reading: dict[str, tuple[str, float]] = {}  # by marker: which answers, since when
+        self.term: Term
+        self._stamps: list[object] = []
+        self._notices_stamp: Stamp = None
+        self._load()
+
+    def refresh(self) -> None:
+        """Take in what a sync, a merge, another server or the passing of a deadline has done."""
+        is_past_a_deadline = self._next_deadline and clock.now() > self._next_deadline
+        if self._stamps != self._current_stamps() or is_past_a_deadline:
+            self._load()
+            return
+        self._follow(self.term.catch_up())
+        if self._notices_stamp != stamp(self.folder.notices):
+            self._notices_stamp, notices = stamp(self.folder.notices), read_notices(self.folder)
+            if notices.refused != self.term.notices.refused:
+                self._load()
+            self.term.notices = notices
+
+    def require_current(self, what: Decision, token: str) -> None:
+        """The same change twice is no conflict: the first reply may have been lost."""
+        current = tokens.token(self.record, what)
+        if token != current and self.record.rivals(what) != [what]:
+            said = [f"{e.who} {self.site.in_words(e.what)}" for e in self.record.standing(what)]
+            raise Stale(f"This changed while you were looking: {' '.join(said)}", current)
+
+    def admit(self, what: Decision) -> Decision:
+        return Gate(self.grades).admit(what)
+
+    def decide(
+        self, marker: str, page: str, changes: Sequence[Decision], why: str = IN_BROWSER
+    ) -> None:
+        """Make these changes, as one step that can be undone. It raises unless they are stored."""
+        was = {
+            what: self.record.rivals(what) or [what.blank()] for what in map(self.admit, changes)
+        }
+        after = [what for what, rivals in was.items() if rivals != [what]]
+        self.store(marker, after, why)
+        if after and all(len(was[what]) == 1 for what in after):
+            self._steps[marker].append(Step(page, [was[what][0] for what in after], after))
+        elif after:  # a conflict cannot be brought back, and undo must not skip to an older step
+            self._steps[marker].clear()
+
+    def undo(self, marker: str) -> tuple[str, str]:
+        """The page of the marker's last step, and what to tell them."""
+        if not self._steps[marker]:
+            raise Refused("There is nothing to undo.")
+        page, before, after = self._steps[marker][-1]
+        still = [old for old, new in zip(before, after) if self.record.rivals(new) == [new]]
+        changes_rubric = any(isinstance(what, RubricItem) for what in after)
+        if changes_rubric and not any(isinstance(what, RubricItem) for what in still):
+            still = []
+        self.store(marker, still, rubrics.REMARKED if changes_rubric else "undone in the browser")
+        self._steps[marker].pop()
+        for id in {what.question for what in still if isinstance(what, Mark | RubricItem)}:
+            items = rubrics.rubric(self.record, id, self.site.questions[id].out_of)
+            self.store(marker, rubrics.remarked(self.record, id, items), rubrics.REMARKED)
+        if still == before:
+            return page, "Undone."
+        return page, f"{'Partly' if still else 'Not'} undone: it has been changed since."
+
+    def store(self, marker: str, changes: Sequence[Decision], why: str) -> None:
+        edits = [self.record.replacing(what, why) for what in changes]
+        self._follow(self.term.add(edits, clock.now(), marker))
+
+    def opens(self, marker: str, answer: Answer) -> None:
+        self._reading[marker] = answer.likeness + answer.subject.question, time.monotonic()
+
+    def others_at(self, marker: str, answer: Answer) -> list[str]:
+        place, now = answer.likeness + answer.subject.question, time.monotonic()
+        return [
+            other
+            for other, (at, since) in self._reading.items()
+            if at == place and other != marker and now - since < PRESENCE_SECONDS
+        ]
+
+    def _load(self) -> None:
+        stamps, self._notices_stamp = self._current_stamps(), stamp(self.folder.notices)
+        self.term = self._open_term()
+        self.record = self.term.record
+        self.grades = ClassGrades(self.term.people, self.term.facts(), clock.now())
+        self.site = Site(self.term, self.grades)
+        self._next_deadline: datetime | None = None
+        self._watch_deadlines(self.grades.students)
+        self._stamps = stamps
+
+    def _current_stamps(self) -> list[object]:
+        folder = self.folder
+        files = folder.settings, folder.people, folder.submissions, folder.results
+        return [stamp(path) for path in (*files, course_file_of(folder))]
+
+    def _follow(self, entries: list[Entry[Decision]]) -> None:
+        students = self.grades.follow(entries)
+        if students:
+            self.grades.now = clock.now()
+        for student in students:
+            self.site.update(student)
+        self._watch_deadlines(students)
+
+    def _watch_deadlines(self, students: Sequence[str] | set[str]) -> None:
+        grades = (grade for student in students for grade in self.grades.of(student))
+        deadlines = {(grade.rules.late, grade.deadline.due) for grade in grades}
+        ends = [late.end_of_grace(due) for late, due in deadlines if due]
+        to_come = [end for end in ends if end >= self.grades.now]
+        self._next_deadline = min(filter(None, [*to_come, self._next_deadline]), default=None)
