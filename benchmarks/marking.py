@@ -5,7 +5,6 @@ python benchmarks/marking.py [SECONDS BETWEEN ONE MARKER'S ANSWERS]
 
 import random
 import re
-import shutil
 import statistics
 import subprocess
 import sys
@@ -17,40 +16,16 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import urlencode
 
-from measure import machine, python
-from searchlab.instructor.classroom.record import Record
+from large_class import graded_term, make_class
+from measure import machine
 
-from searchlab.course import ROOT
+from searchlab.instructor.facts.decisions import Mark
+from searchlab.instructor.store.folder import TermFolder
+from searchlab.instructor.store.record_file import RecordFile
 
 MARKERS, EACH, ROUNDS = 8, 8, 3
 ALL_IN = threading.Barrier(MARKERS, timeout=300)
 PAUSE = float(sys.argv[1]) if sys.argv[1:] else 0.25
-
-
-def graded_class(scratch: Path, count: int) -> Path:
-    """All have the model's code, so one result serves them all. Their answers differ."""
-    clones, out = scratch / f"class{count}", scratch / f"out{count}"
-    grade: list[str | Path] = [
-        "-m",
-        "searchlab",
-        "grade-class",
-        clones,
-        "--out",
-        out,
-        "--assignment",
-        "dogcat",
-    ]
-    for number in range(count):
-        (folder := clones / f"student{number:04}").mkdir(parents=True)
-        shutil.copy(ROOT / "dc.py", folder)
-        answers = (ROOT / "questions.md").read_text("utf-8").replace("<!-- END", f"{number} <!--")
-        (folder / "questions.md").write_text(answers, "utf-8")
-        if not number:
-            python(*grade)
-            result = (out / "results/dogcat/student0000.json").read_bytes()
-        (out / f"results/dogcat/{folder.name}.json").write_bytes(result)
-    python(*grade)
-    return out
 
 
 def mark(number: int, link: str) -> dict[str, float]:
@@ -78,7 +53,7 @@ def mark(number: int, link: str) -> dict[str, float]:
 
 
 def one_round(out: Path) -> list[float]:
-    (out / "record.db").unlink()
+    unmarked = (out / "record.db").read_bytes()
     names = [f"marker{number}" for number in range(MARKERS)]
     command = [sys.executable, "-m", "searchlab", "mark", str(out), "--port=0", "--no-browser"]
     with subprocess.Popen([*command, "--marker", *names], stdout=subprocess.PIPE) as server:
@@ -90,8 +65,10 @@ def one_round(out: Path) -> list[float]:
                 each = list(pool.map(mark, range(MARKERS), links))
         finally:
             server.kill()
-    record, times = Record.load(out), {key: took for own in each for key, took in own.items()}
-    if {record.decision(subject).comment for subject in record.subjects("mark")} != times.keys():
+    entries = RecordFile(TermFolder(out)).read_new()
+    (out / "record.db").write_bytes(unmarked)
+    times = {key: took for own in each for key, took in own.items()}
+    if {entry.what.comment for entry in entries if isinstance(entry.what, Mark)} != times.keys():
         sys.exit("A mark that was shown as saved is not in the record.")
     return list(times.values())
 
@@ -99,7 +76,7 @@ def one_round(out: Path) -> list[float]:
 if __name__ == "__main__":
     print(machine())
     with tempfile.TemporaryDirectory() as folder:
-        classes = {count: graded_class(Path(folder), count) for count in (20, 2000)}
+        classes = {count: graded_term(make_class(Path(folder), count)) for count in (20, 2000)}
         times: dict[int, list[float]] = {count: [] for count in classes}
         for _ in range(ROUNDS):
             for count, out in classes.items():

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import psutil
 
-FIRST_RELEASE = "a9bdab2"
+FIRST_RELEASE, SECOND_RELEASE = "a9bdab2", "8dec36a"
 
 
 class Run(NamedTuple):
@@ -28,11 +28,11 @@ def python(*arguments: object, repeats: int = 1, cwd: Path | None = None) -> Run
     return sorted(_run(command, cwd) for _ in range(repeats))[repeats // 2]
 
 
-def first_release(scratch: Path) -> Path:
-    """A checkout of it, in which `python -m searchlab` is that release."""
-    copy, root = scratch / FIRST_RELEASE, Path(__file__).resolve().parent.parent
+def checkout(release: str, scratch: Path) -> Path:
+    """A copy of the project in which `python -m searchlab` is that release."""
+    copy, root = scratch / release, Path(__file__).resolve().parent.parent
     subprocess.run(["git", "clone", "--quiet", "--no-checkout", root, copy], check=True)
-    subprocess.run(["git", "checkout", "--quiet", FIRST_RELEASE], cwd=copy, check=True)
+    subprocess.run(["git", "checkout", "--quiet", release], cwd=copy, check=True)
     return copy
 
 

@@ -75,12 +75,6 @@ def run(home: Path) -> None:
     )
     compare("collect, again", lambda s: git(home / "plain" / s, "pull"), *collect)
     compare("update, with its audit", update, "update", clones, "--part", "2", "--push")
-    for student in STUDENTS:  # all have the same code, so one result serves them all
-        if student == STUDENTS[0]:
-            shutil.copytree(clones / student, home / "one" / student)
-            python("-m", "searchlab", "grade-class", home / "one", "--out", out, "--part", "1")
-        results = out / "results" / "boggle-part1"
-        (results / f"{student}.json").write_bytes((results / f"{STUDENTS[0]}.json").read_bytes())
     python("-m", "searchlab", "grade-class", clones, "--out", out, "--part", "1")
     compare("return", hand_back, "return", out, "--to", clones, "--push")
 

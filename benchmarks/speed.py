@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measure import FIRST_RELEASE, first_release, machine, python
+from measure import FIRST_RELEASE, checkout, machine, python
 
 from searchlab.course import ROOT
 
@@ -60,7 +60,7 @@ def boggle(scratch: Path) -> None:
 
 def grader(scratch: Path) -> None:
     """Ours and the first release's by turns, on the first release's model solutions."""
-    first = first_release(scratch)
+    first = checkout(FIRST_RELEASE, scratch)
     for what, flags, rounds in [
         ("grading DOGCAT", ["--assignment", "dogcat"], 9),
         ("grading both", [], 9),

@@ -1,4 +1,4 @@
-"""Make a class to try grade-class and mark on: mixed code and answers, figures and late work."""
+"""Make a class to try sync and mark on: mixed code and answers, figures and late work."""
 
 import argparse
 import importlib
@@ -7,16 +7,19 @@ import itertools
 import random
 import sys
 import tomllib
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from functools import cache
 from pathlib import Path
+from typing import Any
 
+import tomlkit
 from dulwich import porcelain
 from matplotlib.figure import Figure
 
 from searchlab import cli, questions
 from searchlab.course import ROOT, load_course
 from searchlab.files import write_tree
+from searchlab.instructor.facts.rules import rules_of
 
 # The code, by the names in tests/internal/examples. The lists differ in length, so that they mix.
 DOGCAT = """generator-of-tuples-and-other-names h-charges-the-current-word inconsistent-h
@@ -36,21 +39,37 @@ def make(folder: Path, count: int) -> None:
     kinds = [importlib.import_module(f"examples.{kind}") for kind in names]
     examples = {example.name: example for kind in kinds for example in kind.EXAMPLES}
     code = zip(itertools.cycle(DOGCAT.split()), itertools.cycle(BOGGLE.split()))
-    roster, course = ["username,first_name,last_name,email,section"], load_course()
+    roster = ["username,first_name,last_name,email,section"]
+    write_tree(folder, {"course.toml": dated_course().encode()})
+    course = load_course(folder / "course.toml")
     for number, (dogcat, boggle) in zip(range(1, count + 1), code):
         student, paper, rng = f"student{number:02}", "", random.Random(number)
-        roster.append(f"{student},Student,{number:02},{student}@example.com,1")
+        roster.append(f"{student},Student,{number:02},{student}@example.com,{1 + number % 2}")
         if number % 20 == ABSENT:
             continue
-        for name, example in {"boggle": boggle, "dogcat": RARE.get(number % 50, dogcat)}.items():
-            examples[example].write(folder / student)
-            paper += "".join(answer(key, rng) for key in course.points(name, "written"))
+        own = {"boggle": boggle, "dogcat": RARE.get(number % 50, dogcat)}
+        for rules in rules_of(course, lambda *_: ""):
+            examples[own[rules.assignment]].write(folder / student)
+            paper += "".join(answer(id.partition("/")[2], rng) for id in rules.questions)
             files = {questions.FILE: paper.encode(), "analysis/growth.png": figure(number % 3)}
             write_tree(folder / student, files)
-            if number % 20 != NO_HISTORY and (due := course.due(name)):
+            if number % 20 != NO_HISTORY and rules.due:
                 late = timedelta(days=DAYS_LATE.get(number % 10, 0), hours=-rng.randint(1, 20))
-                commit(folder / student, due + late)
+                commit(folder / student, rules.due + late)
     (folder / "roster.csv").write_text("\n".join(roster) + "\n", encoding="utf-8")
+
+
+def dated_course() -> str:
+    """The course's settings, with deadlines that have just passed."""
+    table = tomlkit.parse((ROOT / "course.toml").read_text("utf-8"))
+    assignments: Any = table["assignments"]
+    for where, weeks_ago in [
+        (assignments["boggle"]["parts"]["1"], 5),
+        (assignments["boggle"]["parts"]["2"], 4),
+        (assignments["dogcat"], 1),
+    ]:
+        where["due"] = date.today() - timedelta(weeks=weeks_ago)
+    return tomlkit.dumps(table)
 
 
 def answer(key: str, rng: random.Random) -> str:
@@ -79,11 +98,15 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="a new one")
     parser.add_argument("count", type=int, help="of students")
-    parser.add_argument("--out", help="also run grade-class, into this folder")
+    parser.add_argument("--out", help="also make a term in this folder, and sync it")
     args = parser.parse_args()
     if args.folder.exists() or args.count < 1:
         parser.error("give a folder that is not there yet, and at least one student")
     make(args.folder, args.count)
     if args.out:
-        roster = f"--roster={args.folder / 'roster.csv'}"
-        sys.exit(cli.main(["grade-class", str(args.folder), roster, "--out", args.out]))
+        files = [
+            f"--roster={args.folder / 'roster.csv'}",
+            f"--course={args.folder / 'course.toml'}",
+        ]
+        status = cli.main(["init", args.out, f"--from={args.folder}", *files])
+        sys.exit(status or cli.main(["sync", args.out]))

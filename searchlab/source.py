@@ -21,7 +21,7 @@ def parse(source: bytes) -> ast.Module | None:
 
 def imports(tree: ast.Module) -> Iterator[tuple[str, int]]:
     """Each module that it imports by an absolute name, with the line."""
-    for node in ast.walk(tree):
+    for node in _nodes(tree):
         match node:
             case ast.Import():
                 yield from ((alias.name, node.lineno) for alias in node.names)
@@ -34,12 +34,12 @@ def imports(tree: ast.Module) -> Iterator[tuple[str, int]]:
 
 
 def strings(tree: ast.Module) -> set[str]:
-    constants = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    constants = (node.value for node in _nodes(tree) if isinstance(node, ast.Constant))
     return {value for value in constants if isinstance(value, str)}
 
 
 def functions(tree: ast.Module) -> list[ast.FunctionDef]:
-    return [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
+    return [node for node in _nodes(tree) if isinstance(node, ast.FunctionDef)]
 
 
 def is_stub(source: bytes, given: list[str]) -> bool:
@@ -58,3 +58,9 @@ def definitions(tree: ast.Module) -> dict[str, ast.FunctionDef | ast.ClassDef]:
         for method in (node.body if isinstance(node, ast.ClassDef) else ())
         if isinstance(method, ast.FunctionDef)
     }
+
+
+@lru_cache(16)
+def _nodes(tree: ast.Module) -> list[ast.AST]:
+    """Walking a tree takes longer than parsing it, and a history has the same file many times."""
+    return list(ast.walk(tree))

@@ -23,6 +23,7 @@ from searchlab.instructor.term.opening import (
 from searchlab.instructor.term.report import Report
 from searchlab.instructor.term.target import Target
 from searchlab.instructor.totals.class_grades import ClassGrades
+from searchlab.instructor.wording import counted
 
 NOT_NEEDED = shutil.ignore_patterns(
     ".*", "answers", "students", "feedback", "repositories", "clones"
@@ -65,9 +66,10 @@ def init(
         )
     where = "" if folder.path == Path() else f"cd {folder}, and "
     report.notes.append(f"{'Made' if is_new else 'Updated'} {folder.settings}.")
-    report.notes.append(
-        f"It has {len(term.people.by_id)} students, and uses {course_file_of(folder)}."
-    )
+    report.notes.append(f"It grades by {course_file_of(folder)}.")
+    if term.people.has_roster:
+        enrolled = sum(person.enrolled for person in term.people.by_id.values())
+        report.notes.append(f"The roster has {counted(enrolled, 'student')}.")
     report.notes.append(f"Next: {where}run `searchlab sync`.")
     return report.show()
 

@@ -84,7 +84,9 @@ def take_from_sources(term: Term, wanted: list[Rules], scratch: Path, now: datet
 
 
 def take_folder(term: Term, path: Path, wanted: list[Rules], scratch: Path, now: datetime) -> Taken:
-    ours = [settings.path_in(term.folder, term.settings.roster)]
+    ours = [
+        settings.path_in(term.folder, name) for name in (term.settings.roster, term.settings.course)
+    ]
     return Intake(term, wanted, scratch, now).take(path, ours)
 
 

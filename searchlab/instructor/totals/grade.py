@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -37,7 +38,7 @@ class CheckLine(NamedTuple):
     comment: str = ""
 
 
-class Grade(Struct, frozen=True, kw_only=True):
+class Grade(Struct, frozen=True, kw_only=True, dict=True):
     person: Person
     rules: Rules
     section: str
@@ -82,7 +83,7 @@ class Grade(Struct, frozen=True, kw_only=True):
         """None unless it is final."""
         return self.so_far if self.is_final else None
 
-    @property
+    @cached_property
     def so_far(self) -> float | None:
         """The total if nothing more changed."""
         if self.by_hand:
@@ -95,7 +96,7 @@ class Grade(Struct, frozen=True, kw_only=True):
     def out_of(self) -> int:
         return self.rules.out_of
 
-    @property
+    @cached_property
     def automatic(self) -> float | None:
         if not (self.attempt and self.attempt.scores):
             return None
