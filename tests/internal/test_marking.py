@@ -156,6 +156,63 @@ def test_a_flag_an_override_and_an_extension_reach_the_exports_at_once(both, sch
     assert one.get("/exports/grades.csv").data == (school.out / "grades.csv").read_bytes()
 
 
+def test_a_flag_outlasts_a_change_of_answer(both, school):
+    one, _ = both
+    flag = (address := one.address("student03")).replace("mark", "flag")
+    one.post(flag, seen=one.seen(address, "/flag/"), flag="on")
+    school.commit("student03", {"questions.md": answers("a second thought")})
+    school.mark()
+    assert school.column("status")[2] == "on hold"
+    flag = (address := one.address("student03")).replace("mark", "flag")
+    one.post(flag, seen=one.seen(address, "/flag/"))
+    assert one.export("total")[2] == "100"
+
+
+def test_what_the_sheets_can_decide_the_app_can_too(school):
+    rows = [
+        "username,group,section",
+        "student01,1,A",
+        "student02,1,B",
+        "student03,,B",
+        "student04,,B",
+    ]
+    school.put({"roster.csv": "\n".join(rows)})
+    school.commit("group-1", work(), DAY_LATE)
+    school.commit("student03", work(WRONG))
+    school.mark()
+    one, _ = markers(school)
+
+    def decide(action, student, status=200, **fields):
+        seen = one.seen(f"/students/{student}.html", f'action="/{action}"')
+        whose = {"student": student, "deliverable": "dogcat", "seen": seen, "reason": "Agreed"}
+        return one.post(f"/{action}", status, **whose | fields)
+
+    section = {"section": "b", "deliverable": "dogcat", "reason": "Meets later"}
+    section["seen"] = one.seen(
+        "/", 'value="b"><input type="hidden" name="deliverable" value="dogcat"'
+    )
+    assert "too far" in one.post("/section", 422, due="2020-03-05", **section)["error"]
+    one.post("/section", due="2021-03-05", **section)
+    decide("members-mark", "student01", about="dogcat/D1", points="0")
+    decide("total", "student04", excuse="yes")
+    assert "0 to 100" in decide("total", "student03", 422, points="101")["error"]
+    decide("total", "student03", points="55")
+    assert one.export("DOGCAT", "canvas.csv") == ["100", "86.4", "100", "55", "EX"]
+    assert one.export("dogcat/D1", "scores.csv") == ["4", "0", "4", "4", ""]
+    decide("members-mark", "student01", about="dogcat/D1", withdraw="yes")
+    decide("total", "student03", withdraw="yes")
+    assert one.export("total") == ["90", "100", "20", ""]
+
+    school.do("return")
+    school.commit("student03", {"dc.py": RIGHT}, DAY_LATE)
+    school.grade()
+    change = "newer work would make 20/100 into 100/100."
+    assert change in one.get("/").text and one.export("total")[2] == "20"
+    decide("accept", "student03", 422, change="something else")
+    decide("accept", "student03", change=change)
+    assert one.export("total")[2] == "100"
+
+
 def test_grading_goes_on_while_people_mark(both, school):
     one, _ = both
     stale = one.seen(address := one.address("student03"))

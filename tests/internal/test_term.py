@@ -241,6 +241,14 @@ def test_one_member_can_be_marked_apart(school):
     assert school.column("total") == ["99", ""]
 
 
+def test_members_who_each_hand_in_are_graded_apart(school):
+    regroup(school, "student01,1", "student02,1", "student03,1")
+    school.hand_in("student01", work())
+    school.hand_in("student02", work(WRONG))
+    school.mark()
+    assert school.column("total") == ["100", "20", ""] and "for " not in school.text("marks.csv")
+
+
 # A returned total
 
 
@@ -299,6 +307,8 @@ def test_slip_days_leave_a_returned_total_only_when_that_is_accepted(school):
         ({"boggle.ipynb": "{}"}, "boggle.ipynb"),
         ({"boggle.py": STUB, "hw.tar.gz": "x"}, "hw.tar.gz"),
         ({"hw.zip": zipped({"boggle.py": RIGHT})}, "hw.zip"),
+        ({"mine.py": RIGHT}, "mine.py"),
+        ({"boggle.py": RIGHT * 50_000}, "the limit is 512 KB"),
         (None, "hw is a git submodule"),
     ],
 )

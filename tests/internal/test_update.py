@@ -1,6 +1,7 @@
 """`searchlab update`."""
 
 import functools
+import shutil
 
 import pytest
 
@@ -113,6 +114,21 @@ def test_a_term_of_updates_loses_no_line_and_makes_nobody_late(part_1, school, h
         for row in school.rows()
         if row["part"] == "1"
     ] == [("18", "0", "")] * 2
+
+
+def test_a_student_who_joins_late_gets_all_that_the_class_has(part_1, school, host):
+    shutil.copytree(host.bare("student01"), host.bare("student03"))
+    forged = host.show("student02", "main:course.toml") + '\n[assignments.dogcat]\ntitle = ""\n'
+    part_1("--part", "2", "--push")
+    host.pull("student02")
+    host.push("student02", {"course.toml": forged.replace('"1"', '"2"', 1)}, LONG_AGO)
+    git(host.folder, "init", "--bare", "-b", "main", host.bare("student04"))
+    host.enrol("student01", "student02", "student03", "student04")
+    school.do("update", "--push")
+    for student in ("student03", "student04"):
+        assert 'part = "2"' in host.show(student, "main:course.toml")
+        assert "## B5" in host.show(student, "main:questions.md")
+        assert "dc.py" not in host.show(student, "main:")
 
 
 def test_a_leak_stops_everything_and_a_refused_push_only_that_student(

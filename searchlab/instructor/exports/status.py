@@ -1,9 +1,11 @@
 """Where a term is, and what to do next."""
 
 import json
+import shlex
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
+from pathlib import Path
 from typing import NamedTuple, get_args
 
 from searchlab.feedback import printable
@@ -45,7 +47,8 @@ class Status(NamedTuple):
     next: Next
 
 
-def status_of(term: Term, grades: ClassGrades) -> Status:
+def status_of(term: Term, grades: ClassGrades, from_here: bool = True) -> Status:
+    """With `from_here`, the next command names the term's folder unless this is run inside it."""
     everything, under_way = grades.all(), grades.under_way()
     keys = {rules.key for rules in under_way}
     progress = [_progress(rules, everything, rules.key in keys) for rules in term.rules]
@@ -55,6 +58,8 @@ def status_of(term: Term, grades: ClassGrades) -> Status:
     notices = list(_notices(term, progress, no_repository, left_out))
     is_synced = not any(grade.to_grade for grade in everything)
     step = _next(term, progress, is_synced, left_out, grades.now)
+    if from_here and step.command and not Path.cwd().is_relative_to(term.folder.path.resolve()):
+        step = step._replace(command=f"{step.command} {shlex.quote(term.folder.path.as_posix())}")
     return Status(
         term.course.title, len(grades.students), progress, notices, no_repository, left_out, step
     )
@@ -175,6 +180,8 @@ def _next(
     if term.notices.sheet_stamps != term.folder.sheet_stamps():
         why = "to take in your edits" if term.notices.sheet_stamps else "to collect and grade"
         return Next("searchlab sync", why)
+    if term.has_new_roster():
+        return Next("searchlab sync", "to read the roster again")
     if term.notices.sheets:
         return Next("searchlab sync", "once you have mended what was refused")
     if not is_synced or any(one.students["stale"] for one in progress):

@@ -150,10 +150,8 @@ class _Look(NamedTuple):
         place = Place(
             has_module=on_disk.has_module, remarks=tuple(map(printable, unpacked.remarks))
         )
-        doubts = list(map(printable, unpacked.refusals))
-        if not on_disk.has_code:
-            doubts += self.reader.in_place_of_the_module(files)
-        place.doubts = tuple(doubts)
+        doubts = self.reader.in_place_of_the_module(files, on_disk)
+        place.doubts = (*map(printable, unpacked.refusals), *doubts)
         if self.delivery.return_as:
             place.return_as = dict.fromkeys(self.deliverables, self.delivery.return_as)
         if self.delivery.clone:
@@ -186,7 +184,9 @@ class _Look(NamedTuple):
             place.remarks += ("Its HEAD is broken, so the default branch gave the times.",)
         place.url, place.has_module = clone.url, place.has_module or head.has_module
         if not (on_disk.has_code or head.has_code):
-            place.doubts = tuple(self.reader.in_place_of_the_module(clone.head)) or place.doubts
+            place.doubts = (
+                tuple(self.reader.in_place_of_the_module(clone.head, head)) or place.doubts
+            )
         committed = {version.content for version in self.work.versions if version.is_commit}
         for version in self.work.versions:  # the history now says what those were, and when
             is_ours = version.place == self.where or version.content in committed

@@ -33,6 +33,7 @@ class Reading(NamedTuple):
     has_code: bool  # of the student's own
     digests: dict[str, str]  # of the code and its data, by path
     module: bytes
+    fault: str  # why the module could not be read
     effort: int  # roughly how many bytes' worth of time it took
 
 
@@ -46,6 +47,10 @@ class Reader:
         # What a file that is meant for another assignment may be called.
         others = {key: one for key, one in course.assignments.items() if key != name}
         self.others = {*others, *(one.module.removesuffix(".py") for one in others.values())}
+        everything = course.assignments.values()
+        self.of_the_course = {
+            n for one in everything for n in [one.module, *one.support, *one.extras]
+        }
         own = self.assignment
         files = own.module, own.support, own.given, list(own.written)
         self.fingerprint = fingerprint({}, files, self.limits.file_kb)
@@ -89,6 +94,7 @@ class Reader:
             has_code=has_code,
             digests={path: digest(content) for path, content in submission.as_handed_in().items()},
             module=module,
+            fault="" if submission.files or submission.absent else _in_brief(submission.fault),
             effort=TEXT_WEIGHT * text + picture_bytes + sum(map(len, submission.data.values())),
         )
 
@@ -104,8 +110,10 @@ class Reader:
         changed = [path for path in paths if before.digests.get(path) != after.digests.get(path)]
         return bool(changed) and all(self._is_from_us(path, before, after) for path in changed)
 
-    def in_place_of_the_module(self, snapshot: Snapshot) -> list[str]:
-        """A sentence on each thing that may hold the work, for when the module does not."""
+    def in_place_of_the_module(self, snapshot: Snapshot, reading: Reading) -> list[str]:
+        """A sentence on each thing that may hold the work, if the module does not."""
+        if reading.has_code:
+            return [f"Their code cannot be read: {reading.fault}"] if reading.fault else []
         module, ours = self.assignment.module, NOT_THE_STUDENTS | self.provided.keys()
         names = [name for name in snapshot.names if name.partition("/")[0] not in ours]
         doubts = [
@@ -113,6 +121,12 @@ class Reader:
             for name in filter(WRAPPED.fullmatch, names)
             if posixpath.basename(name).lower().partition(".")[0] not in self.others
         ]
+        if not reading.has_module:
+            doubts += [
+                f"There is no {module}, but there is a {name}, which was not graded."
+                for name in names
+                if name.endswith(".py") and name not in self.of_the_course
+            ]
         if isinstance(snapshot, Commit):
             submodules = list(filter(snapshot.is_submodule, names))
         else:
@@ -163,6 +177,10 @@ class Reader:
         if paper.stray and not all(paper.answers.values()):
             remarks.append(f"Some of {questions.FILE} belongs to no question.")
         return tuple(remarks)
+
+
+def _in_brief(fault: Failure | None) -> str:
+    return fault.feedback().what if fault else ""
 
 
 class _Recorder(Snapshot):

@@ -87,6 +87,7 @@ class TermFolder:
             shutil.rmtree(scratch, ignore_errors=True)
             scratch.mkdir(exist_ok=True)
             for draft in [*self.path.glob(f"{DRAFT}*"), *self.path.glob(f"*/{DRAFT}*")]:
+                shutil.rmtree(draft, ignore_errors=True)
                 with suppress(OSError):
                     draft.unlink()
             yield scratch

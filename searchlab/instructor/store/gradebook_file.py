@@ -9,6 +9,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from searchlab.files import DRAFT
+
 # Tables of our own say what each row was showing, as the tokens in the sheets do.
 OUR_TABLES = [
     """searchlab_shown (grade_id TEXT PRIMARY KEY, student TEXT, score REAL, extra REAL,
@@ -58,7 +60,7 @@ def create(path: Path) -> None:
     from nbgrader.api import Gradebook
 
     os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ.get("PATH", "")
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".new-gradebook-") as folder:
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=DRAFT) as folder:
         Gradebook(f"sqlite:///{Path(folder).resolve()}/{path.name}").close()
         os.replace(Path(folder, path.name), path)
 

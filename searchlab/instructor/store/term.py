@@ -20,7 +20,7 @@ from searchlab.instructor.store.notices import read_notices
 from searchlab.instructor.store.record_file import RecordFile, user
 from searchlab.instructor.store.results import Results
 from searchlab.instructor.store.seed import read_seed
-from searchlab.instructor.store.settings import read_settings
+from searchlab.instructor.store.settings import path_in, read_settings
 
 
 class StoredPeople(Struct):
@@ -48,6 +48,11 @@ class Term:
     def works(self, assignment: str) -> dict[str, Work]:
         """Everybody's work on it, by owner."""
         return self.submissions[assignment].works if assignment in self.submissions else {}
+
+    def has_new_roster(self) -> bool:
+        """Whether the roster's file has changed since a run last read it."""
+        own, last = path_in(self.folder, self.settings.roster), self.folder.last_roster
+        return own.is_file() and last.is_file() and own.read_bytes() != last.read_bytes()
 
     def facts(self) -> Facts:
         """What is known now. Later results and decisions show in it; later work does not."""

@@ -114,6 +114,8 @@ def accept(target: Target, students: list[str]) -> bool:
             and grade.rules.key in keys
             and (not students or grade.person.id in named)
         ]
+        if any(grade.to_grade for grade in changing):
+            raise UsageError("Some of that work is not graded yet. Run `searchlab sync` first.")
         blanks = [Returned(grade.person.id, grade.rules.key) for grade in changing]
         edits = [term.record.replacing(blank, "searchlab accept") for blank in blanks]
         grades.follow(term.add(edits, grades.now))

@@ -80,8 +80,10 @@ class Handback:
         self.groups = term.people.members_by_group()
         self.sent: list[Grade] = []
         self.notes: list[str] = []
+        self._unfinished: set[tuple[str, str]] = set()  # each work's owner and deliverable
         for grade in self.grades:
             if not grade.is_final and grade.state != "excused":
+                self._unfinished.add((grade.owner, grade.rules.key))
                 held = f"Held back ({grade.rules.key}, {grade.status})"
                 self.everyone.outcomes[held].append(grade.person.id)
 
@@ -159,10 +161,11 @@ class Handback:
                 feedback.letter(self.term, [grade], owner if is_a_groups else "") for grade in own
             }
             why_not = self._why_not_for_a_group(own, folder, len(texts)) if is_a_groups else ""
-            if why_not == "waits":
+            if is_a_groups and (owner, key) in self._unfinished:
                 self.everyone.outcomes[f"Held back ({key}, for a member)"].append(owner)
             elif why_not:
-                self.everyone.failures[owner] = f"{why_not} Use --zip, and send each their own."
+                if any(grade.state != "returned" for grade in own):
+                    self.everyone.failures[owner] = f"{why_not} Use --zip, and send each their own."
             else:
                 parcel.files[f"{key}.txt"] = texts.pop().encode("utf-8", "replace")
                 parcel.grades.extend(own)
@@ -172,7 +175,7 @@ class Handback:
         key, work, members = own[0].rules.key, own[0].share.work, set(own[0].share.members)
         people = self.term.people.by_id
         if any(people[id].enrolled for id in members - {grade.person.id for grade in own}):
-            return "waits"
+            return f"Not every member has this grade for {key}."
         if different_texts > 1:
             return f"The members' grades for {key} differ."
         theirs = [

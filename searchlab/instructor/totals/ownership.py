@@ -78,6 +78,11 @@ def hand_in(version: Version, sightings: Sightings, facts: Facts) -> HandIn:
 def _own_share(work: Work, student: str, rules: Rules, deadline: Deadline, facts: Facts) -> Share:
     versions = [version for version in work.versions if student in work.members_for(version)]
     members = work.members_for(versions[-1]) if versions else (student,)
+    if len(members) > 1 and work.owner in members:
+        works = facts.submissions[rules.assignment].works
+        others = (works[id] for id in members if id != work.owner and id in works)
+        if any(one.counts and one.is_for(rules.key) for other in others for one in other.versions):
+            members = (work.owner,)  # several of the group handed in work, and are graded apart
     return _share(work, versions, members, rules, deadline, facts)
 
 

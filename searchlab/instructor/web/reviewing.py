@@ -118,6 +118,8 @@ def accept() -> Reply:
     grade = _grade()
     if forms.text("change") != grade.change:
         raise Refused("What would change is no longer what this page says. Reload it.")
+    if grade.to_grade:
+        raise Refused("That work is not graded yet. Run `searchlab sync` first.")
     return _decide(grade, Returned(grade.person.id, grade.rules.key))
 
 

@@ -83,7 +83,7 @@ class Site:
             by_deliverable={
                 r.key: by_deliverable[r.key] for r in self.deliverables if by_deliverable[r.key]
             },
-            status=status.status_of(self.term, self.grades),
+            status=status.status_of(self.term, self.grades, from_here=False),
             exports=spreadsheets(grades, self.grades.under_way()),
             sections={p.section: p.detail("section") for p in people if p.section and p.enrolled},
             has_pairs=(self.term.folder.path / PAIRS_PAGE).exists(),
