@@ -30,6 +30,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         problem = str(error)
     except OSError as error:
         problem = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+        if "No usable temporary directory" in problem:
+            problem = "No temporary folder has room. Make some, or name another folder in TMPDIR."
     except ModuleNotFoundError as error:
         install = f'pip install -e ".{args.extra}"'
         problem = f"{args.command} needs {error.name}. Where pyproject.toml is, run: {install}"

@@ -11,6 +11,7 @@ class Options:
     only: tuple[str, ...] = ()  # check ids; all of them if empty
     cores: int | None = None  # for an exhaustive check to use; by default, all
     evidence: bool = False  # also measure the code, for whoever marks the written answers
+    is_our_own: bool = False  # the instructor wrote the code, so it may run with no sandbox
 
     def rng(self, purpose: str) -> random.Random:
         """A stream of its own for each purpose, so that one check never shifts another's cases."""

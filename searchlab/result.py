@@ -56,7 +56,7 @@ class Result(Struct, kw_only=True):
     score: int
     max_score: int
     seed: int
-    sandbox: str  # "bubblewrap" or "none"
+    sandbox: str  # "bubblewrap", "landlock", "seatbelt" or "none"
     assignments: list[Section]
     checks: list[Check]
     written: list[Question] = []

@@ -34,6 +34,15 @@ class Submission:
         paths = [main, *(main.parent / name for name in list(everything)[1:])]
         return dict(zip(map(str, paths), everything.values()))
 
+    def place_of(self, function: str) -> tuple[str, int] | None:
+        """The file and the line where a function of this name begins."""
+        for file, content in self.files.items():
+            tree = source.parse(content)
+            for node in source.functions(tree) if tree else ():
+                if node.name == function:
+                    return file, node.lineno
+        return None
+
     def line(self, file: str, number: int) -> str:
         lines = self.files.get(file, b"").splitlines()
         return lines[number - 1].decode("utf-8-sig", "replace") if 0 < number <= len(lines) else ""

@@ -37,3 +37,18 @@ jobs:
         if: runner.os == 'Linux'
         run: ruff check . && ruff format --check . && mypy && lint-imports
       - run: pytest tests/internal -n 3
+
+  seatbelt: # the sandbox of macOS, with its canary and the examples that break graders
+    if: github.event_name == 'workflow_dispatch'
+    runs-on: macos-15
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: pip install -e ".[dev]"
+      - run: python -c "from searchlab.worker import canary; canary.require_confinement()"
+      - run: pytest tests/internal -n 3 -k "test_containment or breaking"

@@ -25,14 +25,17 @@ env:
   ORGANIZATION: ${{ inputs.organization || vars.CLASS_ORGANIZATION }}
   PREFIX: ${{ inputs.prefix || vars.CLASS_PREFIX }}
   ASSIGNMENT: ${{ inputs.assignment }}
+  TERM_BRANCH: searchlab-term
 
 jobs:
   # The only job that has the token. It runs no student code.
   collect:
     # Anyone could read the results in a public repository.
     if: github.event.repository.private && (inputs.prefix || vars.CLASS_PREFIX)
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     timeout-minutes: 30
+    permissions:
+      contents: write # to keep the term on its branch
     outputs:
       packed: ${{ steps.pack.outcome }}
     steps:
@@ -40,10 +43,29 @@ jobs:
         with:
           persist-credentials: false
       - uses: ./.github/actions/install
-      - uses: actions/cache/restore@v5
+      - name: Fetch the term
+        id: fetch
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          gh auth setup-git
+          url="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
+          # This fails if GitHub cannot be asked, so no empty record is begun beside a real one.
+          branch=$(git ls-remote "$url" "refs/heads/$TERM_BRANCH")
+          git init --quiet --bare term.git
+          mkdir grades
+          if [ -n "$branch" ]; then
+            git --git-dir term.git fetch --quiet --depth 1 "$url" "$TERM_BRANCH"
+            git --git-dir term.git --work-tree grades reset --quiet --hard FETCH_HEAD
+            [ -s grades/record.db ] || { echo "$TERM_BRANCH has no record.db. Restore it."; exit 1; }
+          else
+            echo "is-new=true" >>"$GITHUB_OUTPUT"
+          fi
+      - uses: actions/cache/restore@v5 # where the release 8dec36a kept the term
+        if: steps.fetch.outputs.is-new
         with:
           path: grades
-          key: collected-${{ github.run_id }}-${{ github.run_attempt }}
+          key: collected-${{ github.run_id }}
           restore-keys: collected-
       - name: Collect the students' repositories
         env:
@@ -51,7 +73,6 @@ jobs:
           HAS_SEED: ${{ secrets.SEARCHLAB_SEED != '' }}
         run: |
           [ "$HAS_SEED" = true ] || { echo "Set the secret SEARCHLAB_SEED first."; exit 1; }
-          gh auth setup-git
           if [ ! -e roster.csv ]; then # everyone who has, or has had, a repository
             mkdir -p grades
             gh repo list "$ORGANIZATION" --limit 10000 --json name --jq '.[].name' >names
@@ -61,16 +82,23 @@ jobs:
           fi
           searchlab collect "$PREFIX-submissions" --out grades --roster roster.csv \
             --url "$GITHUB_SERVER_URL/$ORGANIZATION/$PREFIX-{username}.git" --api "$GITHUB_API_URL"
-      - uses: actions/cache/save@v5
-        if: always()
-        with:
-          path: grades
-          key: collected-${{ github.run_id }}-${{ github.run_attempt }}
+      - name: Keep the term
+        if: always() && steps.fetch.outcome == 'success'
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          [ -s grades/record.db ] || exit 0
+          export GIT_DIR="$PWD/term.git" GIT_WORK_TREE="$PWD/grades"
+          cd grades
+          git add --all -- . ':!state/repositories' ':!backups/record-*' ':!.lock'
+          git -c user.name=searchlab -c user.email=searchlab@example.invalid \
+            commit --quiet --allow-empty --message "Collect"
+          git push --quiet "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git" "HEAD:refs/heads/$TERM_BRANCH"
       - id: pack
-        if: always() && inputs.assignment
+        if: always() && inputs.assignment && steps.fetch.outcome == 'success'
         run: tar -czf clones.tar.gz "$PREFIX-submissions" grades
       - uses: actions/upload-artifact@v6
-        if: always() && inputs.assignment
+        if: always() && inputs.assignment && steps.fetch.outcome == 'success'
         with:
           name: clones
           path: clones.tar.gz
@@ -83,7 +111,7 @@ jobs:
       fail-fast: false
       matrix:
         shard: [1, 2, 3, 4]
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     timeout-minutes: 120
     steps:
       - uses: actions/checkout@v6
@@ -107,7 +135,7 @@ jobs:
   merge: # which grades whatever a failed shard left undone
     needs: grade
     if: ${{ !cancelled() && needs.grade.result != 'skipped' }}
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     timeout-minutes: 120
     steps:
       - uses: actions/checkout@v6

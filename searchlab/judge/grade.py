@@ -35,12 +35,13 @@ def grade(
     only: tuple[str, ...] = (),
     cores: int | None = None,
     evidence: bool = False,
+    is_our_own: bool = False,
 ) -> Result:
     """Run the deliverable's checks on the snapshot. Options explains the keywords."""
     if exhaustive:
         deliverable = deliverable.with_limits(seconds=math.inf)
     submission = collect(snapshot, deliverable.assignment, deliverable.limits)
-    options = Options(seed, exhaustive, only, cores, evidence)
+    options = Options(seed, exhaustive, only, cores, evidence, is_our_own)
     student = Student(deliverable.course, deliverable.name, submission, options, deliverable.root)
     with closing(student):
         student.launch()

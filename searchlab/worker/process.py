@@ -18,12 +18,15 @@ import msgspec
 import psutil
 
 from searchlab.course import Limits
+from searchlab.errors import GraderError
 from searchlab.files import Tree, read_tree, write_tree
 from searchlab.worker import sandbox
 from searchlab.worker.inside.messages import Items, Packed, Reply, Request, encode
+from searchlab.worker.sandbox.sight import site_packages
 
 INSIDE = Path(__file__).parent / "inside"
 PIPE_BYTES = 2**20  # roomy, so that the worker need not wait while the oracle computes
+SPARE_BYTES = 8 * 2**20
 LONGEST_REPLY = 8 * 2**20
 MAIN = b"from _searchlab_worker.serve import main; main()"  # a name that no student's module has
 REPLIES = {kind.__name__: kind for kind in get_args(Reply)}
@@ -41,12 +44,13 @@ class Worker:
         self, work: Tree, probe: bytes, limits: Limits, private: list[Path], **settings: Any
     ) -> None:
         """Start a worker in a new folder that holds `work`, out of sight of `private` folders."""
+        _require_room(work)
         self._folder = tempfile.TemporaryDirectory(prefix="searchlab-", ignore_cleanup_errors=True)
         self.scratch = Path(self._folder.name).resolve()
         sandbox.prepare(self.scratch)
         write_tree(self.scratch / "work", work)
         settings |= {
-            "site_packages": sandbox.site_packages(),
+            "site_packages": site_packages(),
             "memory_bytes": limits.memory_mb * 2**20,
             "disk_bytes": limits.disk_mb * 2**20,
             "output_bytes": limits.output_kb * 2**10,
@@ -116,6 +120,9 @@ class Worker:
     def stop(self) -> None:
         """End the worker and everything that it started, and remove its folder."""
         self._stopped = True
+        if sys.platform == "linux" and sandbox.kind() == "landlock":  # none can leave the group
+            with suppress(OSError):
+                os.killpg(self.process.pid, signal.SIGKILL)
         for _ in range(10):  # they may be starting more as they go
             living = [member for member in {*self.family(), *self._strays()} if _alive(member)]
             for member in living:
@@ -135,15 +142,14 @@ class Worker:
             self._folder.cleanup()
 
     def _strays(self) -> list[psutil.Process]:
-        """Descendants whose parents are gone. In bubblewrap there are none: they die with it."""
-        if sandbox.kind() != "none":
+        """Descendants whose parents are gone. In a Linux sandbox none can outlive the worker."""
+        if sandbox.kind() in ("bubblewrap", "landlock"):
             return []
         return [process for process in psutil.process_iter() if _mark(process) == str(self.scratch)]
 
     def _other_user(self) -> dict[str, Any]:
-        """For a grader that runs as root with no sandbox, as on Gradescope."""
-        user = os.environ.get("SEARCHLAB_WORKER_USER")
-        if sys.platform == "win32" or not user or os.geteuid() != 0 or sandbox.kind() != "none":
+        user = other_user()
+        if sys.platform == "win32" or not user or sandbox.kind() == "bubblewrap":
             return {}
         import pwd
 
@@ -165,6 +171,22 @@ class Worker:
                 except (ValueError, TypeError, KeyError, RecursionError, msgspec.ValidationError):
                     self._replies.put(Silence.GARBLED)
         self._replies.put(Silence.ENDED)
+
+
+def other_user() -> str:
+    """Whom a grader that runs as root, as on Gradescope, is to start its workers as."""
+    is_root = sys.platform != "win32" and os.geteuid() == 0
+    return os.environ.get("SEARCHLAB_WORKER_USER", "") if is_root else ""
+
+
+def _require_room(work: Tree) -> None:
+    """On a full disk the student's code would fail, and take the blame."""
+    folder = tempfile.gettempdir()
+    if shutil.disk_usage(folder).free < sum(map(len, work.values())) + SPARE_BYTES:
+        raise GraderError(
+            f"The disk that has the temporary folder, {folder}, is full. "
+            "Make room there, or name another folder in TMPDIR."
+        )
 
 
 def _decode(line: bytes, pipe: IO[bytes]) -> Reply:

@@ -11,9 +11,11 @@ from searchlab.course import ROOT, Course
 from searchlab.deliverable import Deliverable
 from searchlab.errors import Failure, Fault, GraderError, Stopped, TooSlow
 from searchlab.feedback import both_ends, last_lines
+from searchlab.files import read_tree
 from searchlab.options import Options
 from searchlab.submission import Submission
 from searchlab.worker.budget import Budget
+from searchlab.worker.canary import require_confinement
 from searchlab.worker.control import require_sound_probe
 from searchlab.worker.diagnosis import explain_error, quote
 from searchlab.worker.inside import snippets
@@ -40,6 +42,8 @@ class Student:
         self.deliverable = Deliverable(course, name, root)
         self.assignment, self.limits = course.assignments[name], course.limits
         self.submission, self.options = submission, options or Options()
+        if self._is_somebody_elses():
+            require_confinement()
         self.budget = Budget(self.limits)
         self.notes: list[str] = list(submission.notes)
         self.passed: set[str] = set()  # the names of the checks passed so far
@@ -173,6 +177,14 @@ class Student:
         if not (self._session or self._spare or self._unloadable):
             skipped = list(self._fatal_lines)
             self._spare = Session(self.deliverable, self.submission, self.budget, skipped)
+
+    def _is_somebody_elses(self) -> bool:
+        """A copy with the hidden checks is an instructor's, and only its own code is theirs."""
+        root, submission = self.deliverable.root, self.submission
+        if self.options.is_our_own or not (submission.files and (root / "tests/hidden").is_dir()):
+            return False
+        is_the_model = submission.files == read_tree(root, self.assignment.module)
+        return not (is_the_model or submission.folder.resolve() == root)
 
     def _start(self) -> None:
         while not self._session:

@@ -90,6 +90,7 @@ def _charge_lateness(record: dict[str, Any], metadata: Metadata, course: Course)
     elif course.late.slip_days:  # only the instructor knows how many are left
         said += " Your instructor will apply any slip days and penalty."
     elif penalty := round(record["score"] * course.late.percent(days) / 100, 2):
-        said += f" That costs {course.late.percent(days):g}% of {record['score']} points."
+        # The score itself would give away the hidden checks, which Gradescope withholds.
+        said += f" That costs {course.late.percent(days):g}% of your score."
         record["score"] = round(record["score"] - penalty, 2)
     record["output"] = f"{said}\n{record['output']}"

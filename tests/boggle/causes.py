@@ -1,6 +1,7 @@
 """Two common causes of a solver's going wrong, each shown by a run of its own."""
 
 from contextlib import suppress
+from typing import NamedTuple
 
 from searchlab.errors import Fault
 from searchlab.judge.checks import once
@@ -11,20 +12,26 @@ from .oracle import Game
 from .report import Report, Style
 
 
+class Cause(NamedTuple):
+    hint: str = ""
+    place: tuple[str, int] | None = None  # where the function at fault begins
+
+
 @once
-def path_is_not_restored(student: Student, game: Game, ending: str) -> str:
-    """A hint, if a recursive call leaves the tiles of its own calls on the path."""
+def path_is_not_restored(student: Student, game: Game, ending: str) -> Cause:
+    """With a hint, if a recursive call leaves the tiles of its own calls on the path."""
     with suppress(Fault):
         if len(game.rows) == 3 and (
             found := student.call(probe.growing_path, game.board_file(ending), game.dictionary)
         ):
             function, name, before, after = found
-            return (
+            return Cause(
                 f"a call of {function} began with {before} positions in `{name}` and ended with "
                 f"{after}, so the next path cannot use those tiles. Take off what you add, or "
-                "pass on a copy."
+                "pass on a copy.",
+                student.submission.place_of(function),
             )
-    return ""
+    return Cause()
 
 
 @once

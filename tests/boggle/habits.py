@@ -41,7 +41,7 @@ class Habits(NamedTuple):
         text = (game := self.fit(game)).board_file(self.file_ending)
         return Report(student.call(probe.report, text, game.dictionary), game, self.style)
 
-    def unrestored_path(self, student: Student) -> str:
+    def unrestored_path(self, student: Student) -> causes.Cause:
         return causes.path_is_not_restored(student, self.fit(games.SHORTER), self.file_ending)
 
     @contextmanager
@@ -90,11 +90,12 @@ def _first_that_works(student: Student) -> tuple[Habits, Report]:
                 report = Report(printed, game, Style.learn(printed, game))
                 if report.listed & oracle.words_on(game):
                     return trial._replace(style=report.style), report
+                cause = trial.unrestored_path(student)
                 raise Failure(
                     "Looked for the words on the board, such as MX and MXK, and saw none of them.",
                     printed=excerpt(printed),
-                    hint=trial.unrestored_path(student)
-                    or "boards are in upper case, and dictionaries in lower case.",
+                    hint=cause.hint or "boards are in upper case, and dictionaries in lower case.",
+                    place=cause.place,
                 )
         except Failure as failure:
             failures.append(failure)

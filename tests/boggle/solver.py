@@ -8,7 +8,7 @@ from searchlab.errors import Failure, Fault, Stopped
 from searchlab.judge.checks import once
 from searchlab.worker.student import Student
 
-from . import commands, flaws, games, oracle, probe
+from . import causes, commands, flaws, games, oracle, probe
 from .habits import excerpt as excerpt
 from .habits import habits as habits
 from .habits import playing as playing
@@ -98,12 +98,12 @@ def expect_words(
                 if word in again.listed ^ oracle.words_on(simpler) and not is_stranger:
                     report = again
                     break
-        if wrong & right:
-            hint = habits(student).unrestored_path(student) or hint
+        cause = habits(student).unrestored_path(student) if wrong & right else causes.Cause()
         try:
             with playing(student, report.game, ending=ending):
-                flaws.words(report, hint, wrong)
+                flaws.words(report, cause.hint or hint, wrong)
         except Failure as failure:
+            failure.place = cause.place
             failure.see_it = commands.exploring(report.game)
             if report.game.dictionary and len(report.game.dictionary) <= commands.MOST_WORDS:
                 failure.printed = excerpt(report.printed)

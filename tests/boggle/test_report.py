@@ -96,11 +96,13 @@ def expect_every_path(student, game):
             listing = {word.line for word in report.words}
             counts = {number.value for number in report.move_counts if number.line not in listing}
             has = f"{max(counts):,.0f}" if len(counts) == 1 else "no such number"
+            cause = solver.habits(student).unrestored_path(student)
             raise Failure(
                 f"A {size}x{size} board has {oracle.PATHS[size]:,} paths, "
                 f"but with clever=False your report has {has}.",
                 printed=solver.excerpt(report.printed),
-                hint=solver.habits(student).unrestored_path(student)
+                place=cause.place,
+                hint=cause.hint
                 or "a move is a tile entered, start tiles and dead ends included." * bool(counts),
                 follows="" if counts else "report-effort",
             )

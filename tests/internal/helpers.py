@@ -10,9 +10,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
 
 from searchlab.course import ROOT
+from searchlab.worker import sandbox
 
 from . import forked
 from .examples import breaking, ordinary, priced, right, wrong
@@ -87,18 +89,18 @@ def refusal(done):
     return done.stderr
 
 
-def dated_course():
-    """The text of course.toml, with deadlines that have passed."""
+def dated_course(year=2021):
+    """The text of course.toml, with deadlines in that year."""
     text = (ROOT / "course.toml").read_text(encoding="utf-8")
     for table, day in {"dogcat": "03-04", "boggle": "02-11", "boggle.parts.1": "02-04"}.items():
         header = f"[assignments.{table}]\n"
-        text = text.replace(header, f"{header}due = 2021-{day}T23:59:00\n")
+        text = text.replace(header, f"{header}due = {year}-{day}T23:59:00\n")
     return text
 
 
-def quick_course(path: Path):
+def quick_course(path: Path, year=2021):
     """The course with a few quick DOGCAT checks in force: 8 points, 3 hidden and 8 written."""
-    text = dated_course()
+    text = dated_course(year)
     text = text.replace('module = "dc.py"', 'module = "dc.py"\npart = "q"')
     checks = '["arguments", "goal-test", "repr", "new-ladders-steps"]'
     part = f'[assignments.dogcat.parts.q]\nchecks = {checks}\nwritten = ["D1", "D2"]\n'
@@ -126,7 +128,7 @@ def slowly(function):
     return dataclasses.replace(example, last=sleep)
 
 
-def verdict(example, folder: Path, *arguments, **limits):
+def verdict(example, folder: Path, *arguments, env=None, **limits):
     """The example, graded in the folder as its fields say."""
     course = course_with(
         example.write(folder / "work").parent / "course.toml", **example.limits | limits
@@ -136,7 +138,7 @@ def verdict(example, folder: Path, *arguments, **limits):
         *("--assignment", example.assignment, "--part", example.part, "--course", course),
         *arguments,
         goals=None if example.every_goal else FEW_GOALS,
-        env={"TMPDIR": str(folder)},
+        env={"TMPDIR": str(folder), **(env or {})},
     )
 
 
@@ -155,6 +157,18 @@ def commit_all(folder, **options):
 
 def code_blocks(path: Path, language):
     return re.findall(rf"(?s)```{language}\n(.*?)```", path.read_text(encoding="utf-8"))
+
+
+def workers_under(folder):
+    processes = psutil.process_iter(["environ"])
+    marks = ((p, (p.info["environ"] or {}).get(sandbox.MARK, "")) for p in processes)
+    return [process for process, mark in marks if mark.startswith(str(folder.resolve()))]
+
+
+def in_sandbox(kind):
+    """A parameter that is the environment for that sandbox, and is skipped where it cannot run."""
+    cannot = pytest.mark.skipif(not sandbox.starts(kind), reason=f"{kind} does not work here")
+    return pytest.param({"SEARCHLAB_SANDBOX": kind}, id=kind, marks=cannot)
 
 
 needs_bash = pytest.mark.skipif(sys.platform == "win32", reason="runs shell scripts")

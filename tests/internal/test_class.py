@@ -255,7 +255,8 @@ def test_a_class_can_be_graded_exhaustively(master, tmp_path):
 def test_shards_merged_by_the_workflows_steps_equal_a_single_run(classroom, master):
     jobs = yaml.safe_load((ROOT / ".github/workflows/grade-class.yml").read_text())["jobs"]
     collect, grade, merge = (
-        next(s["run"] for s in jobs[job]["steps"] if "run" in s) for job in jobs
+        next(s["run"] for s in jobs[job]["steps"] if "\nsearchlab " in f"\n{s.get('run')}")
+        for job in jobs
     )
     shutil.copy(classroom.folder / "course.toml", master)
     for clone in shutil.copytree(classroom.clones, master / "school").iterdir():
@@ -289,6 +290,16 @@ def test_only_the_instructor_sees_why_a_hidden_check_failed(school):
     assert "Example for dogcat/repr" in feedback and "new-ladders-steps [hidden]" in feedback
     for secret in ("Example for dogcat/new-ladders-steps", "show dogcat/new-ladders-steps"):
         assert secret in report and secret not in feedback
+
+
+def test_a_students_page_shows_the_function_at_fault_and_what_a_failure_blocked(tmp_path):
+    example("path-is-never-restored").write(tmp_path / "class/student01")
+    example("syntax-error").write(tmp_path / "class/student01")
+    assert searchlab("grade-class", tmp_path / "class", "--out", tmp_path / "out").returncode == 0
+    page = (tmp_path / "out/students/student01.html").read_text(encoding="utf-8")
+    card = page[page.index('id="boggle-part2/dead-ends"') :]
+    assert re.search(r'class="nf">(\w+)', card)[1] == re.search(r"a call of (\w+)", card)[1]
+    assert re.search(r"It also blocked \d+ checks, worth 78 points", page)
 
 
 def test_the_typical_failure_is_of_the_commonest_kind_though_no_two_are_the_same():

@@ -11,9 +11,10 @@ import pytest
 
 from searchlab.course import ROOT, load_course
 from searchlab.files import write_tree
+from searchlab.instructor.release import build
 
 from .examples.priced import H, dogcat, first_in
-from .helpers import course_with, edit, graded, lost, needs_bash
+from .helpers import course_with, dated_course, edit, graded, lost, needs_bash
 
 STRONGER_H = """
     def h(self, node):
@@ -51,8 +52,14 @@ def test_a_first_run_says_where_to_start_in_a_few_lines(students_copy, tmp_path)
     done, _ = graded(tmp_path)
     assert len(done.stdout.splitlines()) <= 12, done.stdout
     assert re.search(r"(?s)Start with __init__, at line \d+ of dc.py.*loadBoard", done.stdout)
-    dates = re.findall(r"\| \d.*? \| (.*?) \|", students_copy["README.md"].decode())
-    assert dates == ["Boggle, Part 1", "Boggle, Part 2", "DOGCAT"]
+
+
+def test_the_students_readme_lists_the_work_in_order_of_due_date(students_copy, tmp_path):
+    assert students_copy["README.md"].count(b"| Ask your instructor |") == 3
+    (course := tmp_path / "course.toml").write_text(dated_course(), encoding="utf-8")
+    in_order = build.in_order_of_due_date(load_course(course))
+    headings = [one.heading(name) for name, one in in_order]
+    assert headings == ["Boggle, Part 1", "Boggle, Part 2", "DOGCAT"]
 
 
 @needs_bash

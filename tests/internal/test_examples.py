@@ -8,13 +8,11 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-import psutil
 import pytest
 
 from searchlab.files import write_tree
-from searchlab.worker.sandbox import MARK
 
-from .helpers import KINDS, lost, owed, verdict
+from .helpers import KINDS, in_sandbox, lost, owed, verdict, workers_under
 
 MAX_SCORE = {"dogcat": 80, "boggle": 50, "boggle1": 18}
 EXAMPLES = [
@@ -42,8 +40,7 @@ def test_verdict(example, tmp_path, students_copy):
     assert done.returncode == (1 if example.loses else 0)
     assert len(done.stdout) < 20_000 and not done.stderr
 
-    marks = [(p.info["environ"] or {}).get(MARK, "") for p in psutil.process_iter(["environ"])]
-    assert not [mark for mark in marks if mark.startswith(str(tmp_path.resolve()))]
+    assert not workers_under(tmp_path)
     assert {path.name for path in tmp_path.iterdir()} == {"work", "course.toml"}
 
     with_commands = [check for check in failures if check["try_it"]]
@@ -63,6 +60,16 @@ def test_verdict(example, tmp_path, students_copy):
         unedited.write(tmp_path / "right")
         shown = [expect_to_show(check, tmp_path) for check in with_commands]
         assert re.search(example.shows, shown[0].strip())
+
+
+@pytest.mark.parametrize("env", [in_sandbox("landlock")])
+@pytest.mark.parametrize("example", [one for one in EXAMPLES if one.id.startswith("breaking")])
+def test_what_breaks_graders_has_the_same_verdict_without_bubblewrap(example, env, tmp_path):
+    done, result = verdict(example, tmp_path, env=env)
+    assert (result["sandbox"], result["errors"]) == ("landlock", [])
+    assert lost(result) == owed(example, result), done.stdout
+    assert re.search(example.says, done.stdout, re.DOTALL), done.stdout
+    assert not workers_under(tmp_path)
 
 
 def expect_to_show(check, tmp_path):

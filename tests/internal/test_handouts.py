@@ -72,7 +72,7 @@ def test_the_counterexample():
 
 
 def test_one_edit_changes_the_values_everywhere_and_fails_last_years_work(master, tmp_path):
-    quick = quick_course(master / "course.toml")
+    quick = quick_course(master / "course.toml", year=2099)
     edit(quick, '"repr", "new-ladders-steps"', '"path-cost-scrabble"')
     edit(quick, "dg = 2, bcmp = 3", "DGC = 2, bmp = 3")
     edit(quick, "5 = 2, 6 = 3", "5 = 4, 6 = 3")

@@ -33,10 +33,27 @@ class Marker:
         assert response.status_code == 200, response.text
         return response
 
-    def post(self, address, status=200, **fields):
-        response = self.client.post(address, data=fields, headers=ORIGIN)
-        assert response.status_code == status, response.text
+    def post(self, address, status=200, page="/", **fields):
+        headers = ORIGIN | {"Referer": f"http://localhost{page}"}
+        response = self.client.post(address, data=fields, headers=headers)
+        assert status in (None, response.status_code), response.text
         return response.json
+
+    def form(self, address, action=None):
+        """The fields that a page's form would send as it stands."""
+        form = re.search(rf'(?s)action="{action or address}".*?</form>', self.get(address).text)[0]
+        fields = dict(re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', form))
+        fields["item"] = re.findall(r'name="item" value="(\w+)" checked', form)
+        fields["points"] = "".join(re.findall(r'name="points".*? value="(.*?)"', form))
+        fields["alone"] = "on" if re.search(r'name="alone"[^>]* checked', form) else ""
+        return fields
+
+    def undo(self, page):
+        """Returns any warning, which it agrees to, and the outcome."""
+        reply = self.post("/undo", None, page)
+        if "count" not in reply:
+            return "", reply.get("said", "")
+        return reply["error"], self.post("/undo", 200, page, count=reply["count"])["said"]
 
     def address(self, student, question="D1"):
         return re.search(rf"/mark/dogcat-{question}/\w+", self.page_of(student))[0]
@@ -49,7 +66,7 @@ class Marker:
 
     def mark(self, student, question="D1", **fields):
         address = self.address(student, question)
-        return self.post(address, **{"seen": self.seen(address)} | fields)
+        return self.post(address, **self.form(address) | fields)
 
     def marks(self):
         self.get("/")
@@ -70,9 +87,9 @@ def markers(school, out=None):
 
 @pytest.fixture
 def both(school):
-    """student01 and student02 gave the same answers, and student04 none."""
+    """student01 and student02 handed in the same, and student04 no answers."""
     school.commit("student01", work(who="anyone"))
-    school.commit("student02", work(WRONG, "anyone"), DAY_LATE)
+    school.commit("student02", work(who="anyone"), DAY_LATE)
     school.commit("student03", work(who="another"))
     school.commit("student04", {"dc.py": RIGHT})
     school.grade()
@@ -93,11 +110,11 @@ def test_identical_answers_are_marked_once_and_blank_ones_together(both, school)
     assert "student0" not in one.get(one.address("student01")).text
     assert "student01" in one.get(one.address("student01") + "?names").text
     one.mark("student01", item=["says", "bound"], comment="=1+1")
-    one.post(f"/blanks/{D1}")
+    one.post(f"/blanks/{D1}", **one.form(f"/answers/{D1}.html", f"/blanks/{D1}"))
     assert one.marks() == [3, 3, None, 0]
     two.mark("student02", points="1,5", alone="on")
     assert one.marks() == [3, 1.5, None, 0]
-    assert two.get(f"/go/{D1}/unmarked").request.path == two.address("student03")
+    assert two.address("student03") == two.get(f"/go/{D1}/unmarked").request.path
     assert one.get(f"/go/{D1}/unmarked").request.path == f"/answers/{D1}.html"  # two has it open
     school.grade()
     assert "+2  You show that no ladder" in school.text("feedback/student01.txt")
@@ -116,8 +133,8 @@ def test_nobodys_change_silently_replaces_anothers(both):
     reply = two.post(address, 409, seen=stale, points="2")
     assert "marker1 marked dogcat/D1 4/4" in reply["error"] and one.marks()[2] == 4
     two.post(address, seen=reply["seen"], points="2")
-    assert one.post("/undo")["said"].startswith("Not undone") and one.marks()[2] == 2
-    two.post("/undo")
+    assert one.undo(address)[1].startswith("Not undone") and one.marks()[2] == 2
+    two.undo(address)
     assert one.marks()[2] == 4
 
 
@@ -130,7 +147,7 @@ def test_changing_an_item_says_how_many_it_re_marks_and_can_be_undone(both):
     assert one.marks()[:3] == [3, 3, 3.5]
     one.post(f"/rubric/{D1}", count="3", **change)
     assert one.marks()[:3] == [3.5, 3.5, 3.5] and "Proved." in one.page_of("student03")
-    one.post("/undo")
+    one.undo("/")
     assert one.marks()[:3] == [3, 3, 3.5]
 
 
@@ -138,22 +155,73 @@ def test_a_flag_an_override_and_an_extension_reach_the_exports_at_once(both, sch
     one, two = both
     for question in ("D1", "D2", "D3", "D4", "D5"):
         one.mark("student01", question, points="4")
-    assert one.export("total")[:2] == ["100", "18"]
+    assert one.export("total")[:2] == ["100", "90"]
     flag = (address := one.address("student01")).replace("mark", "flag")
     seen = one.post(flag, seen=one.seen(address, "/flag/"), flag="on")["seen"]
-    assert one.export("status")[0] == "on hold" and one.export("DOGCAT", "moodle.csv") == ["18"]
+    assert one.export("status")[0] == "on hold" and one.export("DOGCAT", "moodle.csv") == ["90"]
     two.post(flag, seen=seen)
 
     page, whose = "/students/student02.html", {"student": "student02", "deliverable": "dogcat"}
     override = whose | {"about": "dogcat/repr", "seen": two.seen(page, 'value="dogcat/repr"')}
     assert "reason" in two.post("/override", 422, points="2", **override)["error"]
-    two.post("/override", points="2", reason="Agreed", **override)
+    two.post("/override", points="1", reason="Agreed", **override)
     extension = whose | {"seen": two.seen(page, "/extension"), "reason": "Ill"}
     assert "clear date" in two.post("/extension", 422, due="03/08/2021", **extension)["error"]
     two.post("/extension", due="2021-03-08", **extension)
-    assert one.export("total")[:2] == ["100", "22"]
+    assert one.export("total")[:2] == ["100", "99"]
     school.grade()
     assert one.get("/exports/grades.csv").data == (school.out / "grades.csv").read_bytes()
+
+
+def test_the_same_words_over_other_code_are_marked_apart(school):
+    for student, code in (("student01", RIGHT), ("student02", WRONG)):
+        school.hand_in(student, work(code, "anyone"))
+    school.grade()
+    one, _ = markers(school)
+    one.mark("student01", points="4")
+    assert (
+        one.marks() == [4, None]
+        and "reads the same has 4/4" in one.get(one.address("student02")).text
+    )
+
+
+def test_undoing_a_new_item_says_whose_marks_it_will_change(both):
+    one, two = both
+    page = one.address("student01")
+    one.post(f"/rubric/{D1}", answer=page.rpartition("/")[2], points="1", says="New.")
+    item = rubrics.rubric(one.session.record, "dogcat/D1", 4)[-1].id
+    two.mark("student03", item=[item])
+    warning = one.post("/undo", 428, page)
+    assert "student03 (marked by marker2) from 1 to unmarked" in warning["error"]
+    two.mark("student03", item=[item, "bound"])
+    assert "from 3 to 2" in one.post("/undo", 428, page, count=warning["count"])["error"]
+    assert one.marks()[2] == 3 and one.undo(page)[1] == "Undone." and one.marks()[2] == 2
+
+
+def test_a_stale_page_marks_nothing_that_it_did_not_show(school):
+    paper = "## D1\n![plot](plot.png)\n"
+    school.commit("student01", work() | {"questions.md": paper, "plot.png": "first"})
+    school.commit("student02", {"dc.py": RIGHT})
+    school.mark(1)
+    school.save([row | {"mark": ""} for row in school.rows("marks.csv")[1:2]])
+    school.grade()
+    one, _ = markers(school)
+    address = one.address("student01")
+    mark, blanks = one.form(address), one.form(f"/answers/{D1}.html", f"/blanks/{D1}")
+    school.commit("student01", {"plot.png": "second"})
+    school.commit("student03", {"dc.py": WRONG})
+    school.grade()
+    reply = one.post(address, 409, **mark | {"points": "4"})
+    assert "student has changed" in reply["error"] and reply["link"] == one.address("student01")
+    one.post(f"/blanks/{D1}", 409, **blanks)
+    assert one.marks() == [None, None, None]
+
+
+def test_a_typed_mark_that_equals_its_items_does_not_follow_the_rubric(both):
+    one, _ = both
+    one.mark("student03", item=["bound"], points="2")
+    one.post(f"/rubric/{D1}", count="1", id="bound", points="3", says="Proved.")
+    assert one.marks()[2] == 2 and one.form(one.address("student03"))["points"] == "2"
 
 
 def test_a_flag_outlasts_a_change_of_answer(both, school):
@@ -219,7 +287,8 @@ def test_grading_goes_on_while_people_mark(both, school):
     school.hand_in("student03", {"questions.md": answers("a second thought")})
     one.mark("student01", points="2")
     school.grade()
-    one.post(address, 404, seen=stale, points="4")  # that text is gone, and its mark is not moved
+    reply = one.post(address, 409, seen=stale, points="4")
+    assert "student has changed" in reply["error"] and reply["link"] == one.address("student03")
     assert one.marks() == [2, 2, None, None] and "second thought" in one.page_of("student03")
 
 

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from urllib.parse import urljoin
 
 import pytest
 from playwright.sync_api import expect
@@ -98,12 +99,107 @@ def test_a_dispute_is_settled_and_the_files_follow(graded, server, open_page):
     assert server.wait() == 0 and graded.column("automatic") == ["80", "1", "80"]
 
 
+def saved(page):
+    expect(page.locator("#state")).to_contain_text("Saved")
+
+
+def open_answer(page, student):
+    page.goto(urljoin(page.url, f"/students/{student}.html"))
+    with page.expect_navigation():
+        page.click("a:has-text('D1. ')")
+
+
+def d1(graded):
+    graded.grade()
+    return [row["mark"] for row in graded.rows("marks.csv") if row["question"] == "dogcat/D1"]
+
+
+def test_no_key_changes_a_mark_that_was_not_meant(graded, server, open_page):
+    graded.hand_in("student04", work(who="three"))
+    graded.put({"roster.csv": "username\nstudent01\nstudent02\nstudent03\nstudent04\n"})
+    graded.grade()
+    page = open_page(server.link)
+    open_answer(page, "student03")
+    page.keyboard.press("1")
+    saved(page)
+    page.keyboard.press("o")  # too late, and before showing the name
+    expect(page.locator("#state")).to_contain_text("identical answers are as they were")
+    press(page, "w")
+    expect(page.locator("[name=alone]")).to_be_checked()
+    open_answer(page, "student04")
+    for key, total in zip("123", "124"):
+        page.keyboard.press(key)
+        expect(page.locator("[data-shows=total]")).to_have_text(total)
+    page.keyboard.type("m1")
+    page.wait_for_timeout(800)
+    page.keyboard.type("5")
+    page.keyboard.press("Enter")
+    expect(page.locator(".trouble")).to_contain_text("not a number from 0 to 4")
+    assert d1(graded) == ["", "", "1", "4"]
+
+    with page.expect_navigation():
+        page.click("text=Discard my change")
+    open_answer(page, "student02")
+    page.keyboard.press("z")
+    expect(page.locator(".top .trouble")).to_contain_text("from 4 to 2")
+    assert_usable(page)
+    with page.expect_navigation():
+        page.click("text=Cancel")
+    graded.commit("student02", {"questions.md": "## D1\nA second thought."}, DAY_LATE)
+    graded.grade()
+    page.keyboard.press("1")
+    expect(page.locator(".trouble")).to_contain_text("student has changed this answer")
+    page.click("text=Open the new one")
+    expect(page.locator(".answer")).to_contain_text("A second thought.")
+    assert d1(graded) == ["", "", "1", "4"]
+
+
+def test_saving_one_form_keeps_what_is_typed_in_the_others(graded, server, open_page):
+    page = open_page(server.link)
+    open_answer(page, "student02")
+    page.keyboard.press("e")
+    first, second = (page.locator("form.item").nth(n) for n in (0, 1))
+    second.locator("textarea").fill("Half written")
+    first.locator("textarea").fill("Reworded.")
+    with page.expect_navigation():
+        first.locator("button:text-is('Save')").click()
+    expect(second.locator("textarea")).to_have_value("Half written")
+    with page.expect_navigation():
+        second.locator("button:text-is('Save')").click()
+    expect(page.locator(".choice").nth(1)).to_contain_text("Half written")
+
+    page.goto(urljoin(page.url, "/students/student02.html"))
+    cards = [page.locator("article.card").nth(n) for n in (0, 1)]
+    for card in cards:
+        card.locator("summary:text-is('Override')").click()
+        card.locator("[name=points]").fill("1")
+        card.locator("[name=reason]").fill("Agreed")
+    press(page, "Enter")
+    expect(cards[0].locator("[name=reason]")).to_be_visible()
+    expect(cards[0].locator("[name=reason]")).to_have_value("Agreed")
+    expect(page.locator("#history + ol li")).to_have_count(1)
+
+
+def test_counts_lead_to_as_many_rows_and_the_term_has_its_lowest_first(graded, open_page):
+    graded.mark()
+    page = open_page((graded.out / "report.html").as_uri())
+    shown = page.locator(".students tbody tr:visible th a")
+    page.click(".rows a:text-is('1 held')")
+    expect(shown).to_have_text(["student03"])
+    page.click(".states a:text-is('2')")
+    expect(shown).to_have_text(["student01", "student02"])
+    expect(page.locator(".term tbody tr").first).to_contain_text(
+        "student02 18/100 18/100 18%", use_inner_text=True
+    )
+    expect(page.locator("a[download]:has-text('moodle.csv')")).to_contain_text("leaves out 1")
+
+
 def test_the_read_only_pages(graded, open_page):
     page = open_page((graded.out / "report.html").as_uri())
     assert MARKUP in page.inner_text(".students") and not page.locator("img").count()
     assert "time unknown" in page.inner_text(".students tr:has-text('student03')")
     shown = page.locator(".students tbody tr:visible th a")
-    page.click("th:has-text('Automatic') button")
+    page.click(".students th:has-text('Automatic') button")
     expect(shown).to_have_text(["student02", "student01", "student03"])
     page.select_option("[name=only]", "late")
     expect(shown).to_have_text(["student02"])

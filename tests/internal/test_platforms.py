@@ -41,7 +41,7 @@ NO_BYTECODE = {"PIP_NO_COMPILE": "0"}  # pip reads this as "do not compile", whi
 
 
 def quick_release(tmp_path, format):
-    course, out = quick_course(tmp_path / "course.toml"), tmp_path / "release"
+    course, out = quick_course(tmp_path / "course.toml", year=2099), tmp_path / "release"
     done = searchlab(
         "release", out, "--assignment", "dogcat", "--format", format, "--course", course
     )
@@ -175,6 +175,7 @@ def test_gradescope_goes_by_its_own_clock(extended, errors, score, says, tmp_pat
     gradescope.publish(result, tmp_path / "submission", load_course())
     results = json.loads((tmp_path / "results" / "results.json").read_text())
     assert results["score"] == score and says in results["output"] and results["tests"]
+    assert "10 " not in results["output"]  # the score would give away the hidden checks
     assert errors or results["leaderboard"] == [{"name": "Nodes", "value": 45, "order": "asc"}]
 
 

@@ -21,7 +21,7 @@ FIRST_LINE = MODEL.count("\n", 0, MODEL.index(BEGIN)) + 1
 @pytest.fixture
 def release(master, tmp_path):
     """Releases the quick DOGCAT course from the master copy into tmp_path/out."""
-    quick_course(master / "course.toml")
+    quick_course(master / "course.toml", year=2099)
     return lambda: searchlab("release", tmp_path / "out", "--assignment", "dogcat", cwd=master)
 
 

@@ -65,10 +65,12 @@ def test_a_group_gets_nothing_that_is_one_members(school, host):
     host.collect()
     school.mark()
     command = ["return", school.out, "--to", school.source, "--push"]
-    host.run(*command)
-    assert host.show("red", "searchlab-feedback:dogcat.txt").startswith("Feedback for red\n")
     school.extend("student02,dogcat,2021-04-01,,")
     assert "members' grades for dogcat differ" in host.run(*command, status=2)
+    assert "feedback" not in host.refs("red")
+    school.extend("student01,dogcat,2021-04-01,,", "student02,dogcat,2021-04-01,,")
+    host.run(*command)
+    assert host.show("red", "searchlab-feedback:dogcat.txt").startswith("Feedback for red\n")
 
 
 @pytest.mark.parametrize(

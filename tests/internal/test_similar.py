@@ -2,6 +2,8 @@
 
 import random
 
+from playwright.sync_api import expect
+
 from benchmarks.copies import DISGUISES, disguised, solutions
 from searchlab.course import ROOT
 from searchlab.instructor.release import markers
@@ -53,6 +55,12 @@ def test_copies_come_first_and_the_starter_and_a_group_do_not_count(school, host
     page.get_by_text("Similar work").click()
     page.get_by_text("student10 and student41").click()
     assert page.locator("details[open] .here").count() > 40 and not page.locator("img").count()
+    for side in page.locator("details[open] .scrolls").all():
+        side.scroll_into_view_if_needed()
+        expect(side.locator(".here").first).to_be_in_viewport()
+    expect(page.locator("details[open] h3 a").first).to_have_attribute(
+        "href", "students/student10.html"
+    )
     page.evaluate("document.querySelectorAll('details:not([open])').forEach((d) => d.remove())")
     assert_usable(page)
 

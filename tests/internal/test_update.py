@@ -131,6 +131,20 @@ def test_a_student_who_joins_late_gets_all_that_the_class_has(part_1, school, ho
         assert "dc.py" not in host.show(student, "main:")
 
 
+def test_an_update_that_classroom_50s_submit_wrote_over_is_brought_back(part_1, school, host):
+    part_1("--part", "2", "--push")
+    assert "[skip ci]" in host.show("student01", "main").splitlines()[4]
+    for student in ("student01", "student02"):  # their own files, on top of what they never pulled
+        git(own := host.own(student), "fetch", host.bare(student), "main")
+        git(own, "reset", "--soft", "FETCH_HEAD")
+        host.push(student, {}, LONG_AGO)
+    assert 'part = "1"' in host.show("student01", "main:course.toml")
+    assert "to main: student01, student02" in part_1("--push")
+    assert 'part = "2"' in host.show("student01", "main:course.toml")
+    assert "def runBoard" in host.show("student01", "main:boggle.py")
+    assert "Up to date: student01, student02" in part_1("--push")
+
+
 def test_a_leak_stops_everything_and_a_refused_push_only_that_student(
     part_1, school, host, monkeypatch
 ):

@@ -101,7 +101,7 @@ def test_format_1_opens_whole(school):
     """It has marks, an extension, and a score, extra credit and a comment entered with nbgrader."""
     school.at("2027-04-01T12:00Z")
     zipfile.ZipFile(FORMAT_1).extractall(school.out)
-    os.utime(school.out / "grades.csv", [datetime(2027, 3, 9).timestamp()] * 2)  # its last run
+    os.utime(school.out / "grades.csv", (datetime(2027, 3, 9).timestamp(),) * 2)  # its last run
     edit(quick_course(school.course), "2021-03-04", "2027-03-04")
     before, old_sheet = school.column("total"), school.text("marks.csv")
     assert before == ["16.5", "17", "15.3", ""]

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from searchlab.errors import Refused
-from searchlab.instructor.edits import tokens
+from searchlab.instructor.edits import rubrics, tokens
 from searchlab.instructor.edits.gate import Gate
 from searchlab.instructor.facts.decisions import (
     Decision,
@@ -101,7 +101,8 @@ def _score(cell: Cell, gate: Gate) -> list[Edit]:
             return _edit(gate, override, override.what.blank())
         return _edit(gate, override, replace(override.what, points=points))
     mark = _seen_mark(cell, gate)
-    return _edit(gate, mark, replace(mark.what, points=points, comment=cell.comment))
+    assert isinstance(mark.what, Mark)
+    return _edit(gate, mark, rubrics.as_entered(mark.what, points, cell.comment))
 
 
 def _seen_mark(cell: Cell, gate: Gate) -> tokens.Seen:

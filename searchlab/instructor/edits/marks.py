@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from searchlab.errors import Refused
 from searchlab.instructor import sheets
-from searchlab.instructor.edits import tokens
+from searchlab.instructor.edits import rubrics, tokens
 from searchlab.instructor.edits.sheet import Cells, Sheet, Typed
 from searchlab.instructor.facts.decisions import Decision, Mark, MembersMark, Override, Total
 from searchlab.instructor.facts.everything import RefusedRow
@@ -51,7 +51,7 @@ class Marks(Sheet):
             raise Refused(f"is the mark {text}.{comment}? A comma has made it two cells.")
         points = float(text.replace(",", ".")) if text else None
         if isinstance(shown, Mark):
-            return replace(shown, points=points, comment=comment)
+            return rubrics.as_entered(shown, points, comment)
         if points is None and shown.is_blank and comment:
             raise Refused("it has a comment, but no mark.")
         return (

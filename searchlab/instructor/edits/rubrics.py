@@ -74,6 +74,16 @@ def earned(items: Iterable[Item], out_of: int) -> float | None:
     return float(max(0, min(round(sum(points), 6), out_of))) if points else None
 
 
+def is_typed(mark: Mark) -> bool:
+    return mark.typed or mark.points != earned(mark.items, mark.out_of)
+
+
+def as_entered(mark: Mark, points: float | None, comment: str) -> Mark:
+    """The mark after an edit in a sheet or the gradebook, which is for that one answer."""
+    typed = mark.typed if points == mark.points else points is not None
+    return replace(mark, points=points, comment=comment, typed=typed, batch="")
+
+
 def remarked(record: Record, question: str, items: list[Item]) -> list[Mark]:
     """Each mark that this rubric changes. One that was typed in keeps its number."""
     changed = []
@@ -81,8 +91,7 @@ def remarked(record: Record, question: str, items: list[Item]) -> list[Mark]:
         given = {item.id for item in was.items}
         now = tuple(item for item in items if item.id in given)
         if set(now) != set(was.items):
-            is_typed = was.points != earned(was.items, was.out_of)
-            points = was.points if is_typed else earned(now, was.out_of)
+            points = was.points if is_typed(was) else earned(now, was.out_of)
             changed.append(replace(was, items=now, points=points))
     return changed
 

@@ -33,8 +33,9 @@ def seen(record: Record, blank: Decision, token: str) -> Seen | None:
                     return None
                 blank = replace(blank, of=of)
             known = tuple(id for id in ids if id in record.entries)
-            shown = {record.entries[id].what for id in known}
-            return Seen(shown.pop() if len(shown) == 1 else blank, known)
+            shown = [record.entries[id].what for id in known]
+            is_agreed = shown and all(shown[0].agrees_with(other) for other in shown)
+            return Seen(shown[0] if is_agreed else blank, known)
     return None
 
 

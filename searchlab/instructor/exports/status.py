@@ -56,6 +56,7 @@ def status_of(term: Term, grades: ClassGrades, from_here: bool = True) -> Status
     left_out = {name: file.left_out for name, file in files.items() if file.left_out}
     no_repository = sorted({id for own in term.notices.no_repository.values() for id in own})
     notices = list(_notices(term, progress, no_repository, left_out))
+    notices += _late_policy_warning(everything)
     is_synced = not any(grade.to_grade for grade in everything)
     step = _next(term, progress, is_synced, left_out, grades.now)
     if from_here and step.command and not Path.cwd().is_relative_to(term.folder.path.resolve()):
@@ -157,6 +158,24 @@ def _notices(
     if any(one.students["final"] or one.students["returned"] for one in progress):
         yield from _who_is_left_out(left_out)
     yield from term.notices.all[:8]
+
+
+def _late_policy_warning(grades: list[Grade]) -> list[str]:
+    """Canvas takes its own penalty off whatever is imported for work that it holds to be late."""
+    late = [
+        grade.person.id
+        for grade in grades
+        if grade.is_final
+        and grade.submitted
+        and grade.rules.days_late(grade.rules.due, grade.submitted)
+        if not ("participant" in grade.person.details or "id_number" in grade.person.details)
+    ]
+    if not late:
+        return []
+    return [
+        "Before you import into Canvas, turn off its own late policy, or it will take a second "
+        f"penalty off the late work of {some_of(list(dict.fromkeys(late)), FEW)}."
+    ]
 
 
 def _who_is_left_out(left_out: dict[str, list[str]]) -> Iterator[str]:

@@ -14,6 +14,9 @@ from searchlab.instructor.facts.rules import Rules
 Subject = tuple[str, ...]  # a decision's kind, and the fields that say what it is about
 
 
+ALONE = "alone"  # in place of a batch: the marker chose to mark only this answer
+
+
 class Decision(Struct, frozen=True, omit_defaults=True, gc=False):
     kind: ClassVar[str]
     naming: ClassVar[int] = 2  # how many of its fields say what it is about
@@ -25,6 +28,9 @@ class Decision(Struct, frozen=True, omit_defaults=True, gc=False):
 
     def blank(self) -> Self:
         return type(self)(*self.subject[1:])
+
+    def agrees_with(self, other: Self) -> bool:
+        return self == other
 
     @property
     def is_blank(self) -> bool:
@@ -49,6 +55,12 @@ class Mark(Decision, frozen=True):
     points: float | None = None
     comment: str = ""
     items: tuple[Item, ...] = ()
+    typed: bool = False  # the points were entered as a number, so they do not follow the rubric
+    batch: str = ""  # the same in marks given to identical answers at once, or ALONE
+
+    def agrees_with(self, other: Self) -> bool:
+        """Two markers who give the same are in no conflict, however each entered it."""
+        return (self.points, self.comment, self.items) == (other.points, other.comment, other.items)
 
     @property
     def answer(self) -> str:

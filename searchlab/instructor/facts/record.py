@@ -76,7 +76,7 @@ class Record:
         """The different decisions that stand. More than one is a conflict."""
         found: list[D] = []
         for entry in self.standing(blank):
-            if entry.what not in found:
+            if not any(entry.what.agrees_with(other) for other in found):
                 found.append(entry.what)
         return found
 
@@ -107,4 +107,9 @@ class Record:
     def has(self, edit: Edit) -> bool:
         """Whether this very edit was taken in before, perhaps under an earlier format's id."""
         earlier = self._filed.get(edit.what.subject[:3], [])
-        return any(e.what == edit.what and {*e.replaces} == {*edit.replaces} for e in earlier)
+        alike = (
+            e
+            for e in earlier
+            if e.what.subject == edit.what.subject and e.what.agrees_with(edit.what)
+        )
+        return any(set(entry.replaces) == set(edit.replaces) for entry in alike)

@@ -15,10 +15,10 @@ from pebble import ProcessExpired, ProcessPool
 from tqdm import tqdm
 
 from searchlab.deliverable import Deliverable
-from searchlab.errors import GraderError
+from searchlab.errors import GraderError, UsageError
 from searchlab.judge import checks, grade  # noqa: F401 (for the forks to inherit)
 from searchlab.options import Options
-from searchlab.worker import sandbox
+from searchlab.worker.canary import require_confinement
 
 T = TypeVar("T")
 Key = TypeVar("Key", bound=Hashable)
@@ -29,7 +29,8 @@ CONTEXT: Any = multiprocessing.get_context("fork" if sys.platform == "linux" els
 def warm_up(deliverable: Deliverable, options: Options) -> None:
     """Work out here what is the same for every student, for the forks to inherit."""
     if CONTEXT.get_start_method() == "fork":
-        sandbox.kind()
+        with suppress(UsageError):  # each grading will be refused, and say why
+            require_confinement()
         checks.warm_up()
         with suppress(Exception):  # each grading will meet the same error, and report it
             if module := deliverable.module("warm_up"):
@@ -52,6 +53,8 @@ def grade_each(
                 outcome: T | GraderError = future.result()
             except ProcessExpired as error:
                 outcome = GraderError(f"Grading ended with status {error.exitcode}.")
+            except (GraderError, UsageError, OSError) as error:  # each says all that there is
+                outcome = GraderError(error)
             except Exception as error:
                 outcome = GraderError(getattr(error, "traceback", error))
             yield key, outcome

@@ -9,7 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 from searchlab.deliverable import Deliverable
-from searchlab.errors import GraderError
+from searchlab.errors import GraderError, UsageError
 from searchlab.instructor.facts.rules import Rules
 from searchlab.instructor.facts.submissions import Version
 from searchlab.instructor.store.results import Key, Results
@@ -21,6 +21,7 @@ from searchlab.options import Options
 from searchlab.result import Result
 from searchlab.snapshot import Snapshot
 from searchlab.worker import sandbox
+from searchlab.worker.canary import require_confinement
 
 SECOND_PASS = 10  # times the usual time
 LONGEST_TURN = 900  # seconds of one run for one student; the rest of their work waits for the next
@@ -114,6 +115,12 @@ class Batch:
         self._has_begun = True
 
     def _grade(self, jobs: list[Job]) -> None:
+        try:
+            if jobs:
+                require_confinement()
+        except UsageError as refusal:
+            self.problems.append(str(refusal))
+            return
         ready = [(job, task) for job in jobs for task in self._task(job)]
         for number, (result, seconds) in grade_all([task for _, task in ready], self.at_once):
             job = ready[number][0]

@@ -18,7 +18,7 @@ from searchlab.instructor.facts.rules import Rules
 from searchlab.instructor.facts.sightings import Sightings
 from searchlab.instructor.facts.submissions import Place, Submissions, Team, Work
 from searchlab.instructor.git.commits import Clone
-from searchlab.instructor.intake import downloads, owners, uploads
+from searchlab.instructor.intake import classroom50, downloads, owners, uploads
 from searchlab.instructor.intake.downloads import Delivery, Unpacked
 from searchlab.instructor.intake.history import History
 from searchlab.instructor.intake.reading import Reader, Reading
@@ -51,14 +51,17 @@ class Intake:
     def take(self, source: Path, ours: list[Path]) -> Taken:
         """Paths in `ours` are nobody's work."""
         download = downloads.gather(source, self.scratch, [self.term.folder.path, *ours])
+        teams = classroom50.groups_in(download, self.term.people)
+        self.term.people.groups.update(teams)
         matches = owners.match(download, self.term.people, self._unsettled())
         for stranger in matches.mistaken:
             self._forget(stranger)
-        self.groups = self.term.people.members_by_group()
+        self.groups = teams | self.term.people.members_by_group()
         has_clones = any(delivery.clone for delivery in download.deliveries)
         for owner, delivery in matches.deliveries:
-            person = self.term.people.by_id.get(owner)
-            timing = uploads.timing_of(delivery, person, self.term.course.timezone)
+            timing = uploads.timing_of(
+                delivery, self._row_for(owner, delivery), self.term.course.timezone
+            )
             if has_clones and not (delivery.clone or delivery.lms):
                 timing = Timing(doubt=uploads.AMONG_CLONES)
             where = printable(f"{source.resolve().as_posix()}/{delivery.label}")
@@ -70,6 +73,14 @@ class Intake:
             for work, where in self._places
         )
         return Taken(has_work, has_clones, download.passed_over, matches.problems + self.problems)
+
+    def _row_for(self, owner: str, delivery: Delivery) -> Person | None:
+        """Whose row of Moodle's worksheet is about this upload: its owner's, or any member's."""
+        people = self.term.people.by_id
+        if owner not in people:
+            return next((people[id] for id in self.groups.get(owner, ())), None)
+        # The numbers change with the assignment, so a match shows whose worksheet it is.
+        return people[owner] if people[owner].detail("participant") == delivery.id else None
 
     def _take_one(self, owner: str, delivery: Delivery, where: str, timing: Timing) -> None:
         sightings = Sightings(self.term.record, owner)

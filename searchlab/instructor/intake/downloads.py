@@ -14,6 +14,7 @@ from searchlab.snapshot import Folder
 
 CANVAS = re.compile(r"(?P<name>.*?)(?P<late>_LATE)?_(?P<id>\d+)_(?P<order>\d+)_(?P<file>.+)", re.I)
 MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
+ANONYMOUS = re.compile(r"anon_(LATE_)?[A-Za-z0-9]{5}_\d+_.+")
 # Canvas renames a file that is handed in again: dc-1.py up to dc-7.py, and then with a UUID.
 AGAIN = r"-(\d+|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})"
 
@@ -42,6 +43,7 @@ class Download:
     name: str
     deliveries: list[Delivery]
     passed_over: list[str]
+    folder: Path
 
 
 @dataclass
@@ -69,7 +71,13 @@ def gather(source: Path, scratch: Path, ours: list[Path]) -> Download:
         raise UsageError(f"{source} is not a folder or a zip file.")
     excluded, passed_over = {path.resolve() for path in ours}, []
     source, deliveries = source.resolve(), dict[str, Delivery]()
-    for path in sorted(source.iterdir(), key=_oldest_upload_first):
+    paths = sorted(source.iterdir(), key=_oldest_upload_first)
+    if any(ANONYMOUS.fullmatch(path.name) and not CANVAS.fullmatch(path.name) for path in paths):
+        raise UsageError(
+            f"{name} was downloaded with Canvas's anonymous grading on, so it does not say whose "
+            "work is whose. Turn that off, and download it again. The app hides names itself."
+        )
+    for path in paths:
         label = printable(path.name, 300)
         if label in archives.JUNK or path in excluded:
             continue
@@ -85,7 +93,7 @@ def gather(source: Path, scratch: Path, ours: list[Path]) -> Download:
             deliveries[label] = Delivery(label[: -len(".zip")], [path])
         else:
             passed_over.append(label)
-    return Download(name, list(deliveries.values()), passed_over)
+    return Download(name, list(deliveries.values()), passed_over, source)
 
 
 def unpack(delivery: Delivery, scratch: Path) -> Unpacked:

@@ -26,8 +26,7 @@ def timing_of(delivery: Delivery, person: Person | None, timezone: str) -> Timin
     """What the LMS says of when this was handed in."""
     if delivery.is_marked_late:
         return Timing(doubt="Canvas marks it as late, but its download has no times.")
-    # Moodle's numbers change with the assignment, so a match shows whose worksheet it is.
-    if not (delivery.lms == "moodle" and person and person.detail("participant") == delivery.id):
+    if not (delivery.lms == "moodle" and person):
         return Timing()
     try:
         time = read_date(person.detail("last_modified_submission").strip("- "), timezone)
@@ -55,7 +54,7 @@ def add_upload(work: Work, new: Version, timing: Timing) -> None:
             fresh.append(key)
             continue
         last.program, last.files, last.answers = new.program, new.files, new.answers
-        if timing.time or not last.time:
+        if not last.time:
             last.time, last.clock, last.time_doubt = timing
     if fresh:
         id = f"upload-{len(work.versions) + 1}"

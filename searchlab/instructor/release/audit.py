@@ -67,7 +67,11 @@ def require_right_scores(course: Course, tree: Tree) -> str:
 
 def _grade_with(release: Path, folders: list[Path]) -> list[Result]:
     parts = deliverables(load_course(release / "course.toml"), release)
-    gradings = {(f, d.name): partial(grade, d, Folder(f), 0) for f in folders for d in parts}
+    gradings = {
+        (f, d.name): partial(grade, d, Folder(f), 0, is_our_own=True)
+        for f in folders
+        for d in parts
+    }
     results = {}
     for key, result in grade_each(gradings, at_once=2):
         if isinstance(result, GraderError):

@@ -11,9 +11,10 @@ from searchlab import questions
 from searchlab.course import Course
 from searchlab.errors import Failure, Refused
 from searchlab.files import Tree, digest
-from searchlab.instructor.git.commits import MOST_COMMITS, Commit
+from searchlab.instructor.git.commits import Commit
 from searchlab.instructor.release.command import RECORD
 from searchlab.instructor.remote import stubs
+from searchlab.instructor.remote.lost_updates import history_of, written_over
 from searchlab.snapshot import LARGEST_KB
 from searchlab.submission import MANIFEST, candidates
 
@@ -80,6 +81,10 @@ def _digests(head: Commit, name: str) -> dict[str, str]:
 
 
 def _versions(head: Commit, path: str) -> Iterator[bytes]:
-    for entry in head.repo.get_walker([head.raw.id], max_entries=MOST_COMMITS):
+    """What the file has been, but for what it was in an update that they never saw."""
+    history = history_of(head)
+    unseen = written_over(history)
+    for commit in history:
         with suppress(Failure):
-            yield Commit(head.repo, entry.commit.id.decode()).read(path, LARGEST_KB)
+            if commit not in unseen:
+                yield commit.read(path, LARGEST_KB)

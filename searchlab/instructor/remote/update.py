@@ -18,6 +18,7 @@ from searchlab.instructor.git.commits import Commit
 from searchlab.instructor.git.parcels import Post, post, tip
 from searchlab.instructor.release.command import RECORD, audited, with_record
 from searchlab.instructor.remote.everyone import Everyone
+from searchlab.instructor.remote.lost_updates import history_of, written_over
 from searchlab.instructor.remote.patch import Patch, patch
 from searchlab.instructor.wording import some_of
 
@@ -81,10 +82,12 @@ def update(
 
 def _look(ours: Post, whole: Course, folder: Path) -> Repository:
     remote, tips = ours.fetch(folder)
+    if not tips.head:
+        return Repository(remote, tips, None)
     with remote.clone:
-        return Repository(
-            remote, tips, _edition(tip(remote, tips.head), whole) if tips.head else None
-        )
+        head = tip(remote, tips.head)
+        last_given = [*written_over(history_of(head)), head][0]
+        return Repository(remote, tips, _edition(last_given, whole))
 
 
 def _edition(head: Commit, whole: Course) -> Edition:

@@ -12,7 +12,7 @@ from searchlab.instructor.intake import downloads, owners
 from searchlab.instructor.release import markers
 from searchlab.instructor.release.refresh import master_text
 from searchlab.instructor.similar.ranking import Pair, Program, rank
-from searchlab.instructor.store.folder import PAIRS, PAIRS_PAGE
+from searchlab.instructor.store.folder import PAIRS, PAIRS_PAGE, student_page
 from searchlab.instructor.store.outputs import Output, write_outputs
 from searchlab.instructor.store.term import Term
 from searchlab.instructor.term.opening import working_in
@@ -89,7 +89,12 @@ def _sheet(rankings: dict[str, list[Pair]]) -> bytes:
 def _page(term: Term, rankings: dict[str, list[Pair]]) -> bytes:
     titles = {name: own.title for name, own in term.course.assignments.items()}
     shown = {titles[name]: pairs[:ON_THE_PAGE] for name, pairs in rankings.items()}
-    page = TEMPLATES.get_template(PAIRS_PAGE).render(rankings=shown, whole=code.whole)
+    students = {id for id in term.people.by_id if (term.folder.path / student_page(id)).exists()}
+    groups = term.people.members_by_group().items()
+    members = {group: [id for id in ids if id in students] for group, ids in groups}
+    page = TEMPLATES.get_template(PAIRS_PAGE).render(
+        rankings=shown, whole=code.whole, students=students, members=members
+    )
     return page.encode("utf-8", "replace")
 
 

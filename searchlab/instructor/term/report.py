@@ -17,7 +17,9 @@ class Report:
     def show(self, all_as_errors: bool = False) -> bool:
         """Print it, and return whether all went well."""
         problems = dict.fromkeys(self.problems)
-        for note in (note for note in self.notes if note not in problems):
+        for note in (
+            note for note in self.notes if not any(note in why.split("\n") for why in problems)
+        ):
             print(printable(note, 100_000), file=sys.stderr if all_as_errors else sys.stdout)
         sys.stdout.flush()
         for problem in problems:

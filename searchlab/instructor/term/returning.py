@@ -80,10 +80,10 @@ class Handback:
         self.groups = term.people.members_by_group()
         self.sent: list[Grade] = []
         self.notes: list[str] = []
-        self._unfinished: set[tuple[str, str]] = set()  # each work's owner and deliverable
+        self._unfinished: set[tuple[str, str]] = set()  # by student and deliverable
         for grade in self.grades:
             if not grade.is_final and grade.state != "excused":
-                self._unfinished.add((grade.owner, grade.rules.key))
+                self._unfinished.add((grade.person.id, grade.rules.key))
                 held = f"Held back ({grade.rules.key}, {grade.status})"
                 self.everyone.outcomes[held].append(grade.person.id)
 
@@ -161,7 +161,7 @@ class Handback:
                 feedback.letter(self.term, [grade], owner if is_a_groups else "") for grade in own
             }
             why_not = self._why_not_for_a_group(own, folder, len(texts)) if is_a_groups else ""
-            if is_a_groups and (owner, key) in self._unfinished:
+            if any((member, key) in self._unfinished for member in own[0].share.members):
                 self.everyone.outcomes[f"Held back ({key}, for a member)"].append(owner)
             elif why_not:
                 if any(grade.state != "returned" for grade in own):
@@ -212,11 +212,24 @@ class Handback:
 
     def _upload_name(self, grade: Grade) -> str:
         """The name under which the student's LMS takes feedback back, if they uploaded anything."""
-        work = self.term.works(grade.rules.assignment).get(grade.person.id)
-        names = (
-            [place.return_as.get(grade.rules.key) for place in work.places.values()] if work else []
-        )
-        return next(filter(None, reversed(names)), "")
+        works, person = self.term.works(grade.rules.assignment), grade.person
+        own = _returned_as(works.get(person.id), grade.rules.key)
+        teams = _returned_as(works.get(grade.share.group), grade.rules.key)
+        if own or not teams.endswith("/feedback.txt"):
+            return own
+        # Moodle names a team's folder with the group's number, but takes feedback by participant.
+        if not person.detail("participant"):
+            raise UsageError(
+                "Moodle takes a team's feedback by each member's participant number. "
+                "Use this assignment's grading worksheet as the roster, and sync."
+            )
+        ending = teams[teams.index("_assignsubmission_") :]
+        return f"{person.name.replace('/', ' ')}_{person.detail('participant')}{ending}"
+
+
+def _returned_as(work: Work | None, deliverable: str) -> str:
+    names = [place.return_as.get(deliverable) for place in work.places.values()] if work else []
+    return next(filter(None, reversed(names)), "")
 
 
 def _clones_in(folder: Path, term: Term, scratch: Path) -> dict[str, Path]:

@@ -26,8 +26,8 @@ from searchlab.instructor.totals.class_grades import ClassGrades
 from searchlab.worker import sandbox
 
 NO_SANDBOX = (
-    "WARNING: THERE IS NO SANDBOX. Student code runs as you: it can read the solutions and the "
-    "seed, change your files and use the network. Use Linux with bubblewrap."
+    f"THERE IS NO SANDBOX, since {sandbox.CHOICE} is none. Student code runs as you: it can read "
+    "the solutions and the seed, change your files and use the network."
 )
 
 
@@ -72,7 +72,7 @@ def sync(
         edits = publishing.take_in_edits(term, grades, shown)
         if batch.run(grades, grades.students):  # an edit can make other work count
             edits += publishing.take_in_edits(term, grades)
-        term.notices.grading += batch.problems
+        term.notices.grading += dict.fromkeys(batch.problems)
         if batch.problems:
             term.save()
         save_notices(term.folder, term.notices)
@@ -197,7 +197,7 @@ def _share(grades: ClassGrades, number: int, shards: int) -> list[str]:
 
 
 def _warn_of_no_sandbox() -> list[str]:
-    if sandbox.kind() != "none":
+    if not sandbox.is_turned_off():
         return []
-    Report(["!" * 79, NO_SANDBOX, "!" * 79]).show(all_as_errors=True)
+    Report([NO_SANDBOX]).show(all_as_errors=True)
     return [NO_SANDBOX]

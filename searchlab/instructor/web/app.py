@@ -11,8 +11,9 @@ from searchlab.instructor.web import marking, reviewing
 from searchlab.instructor.web.forms import Unconfirmed
 from searchlab.instructor.web.pages.templates import TEMPLATES
 from searchlab.instructor.web.publisher import Publisher
-from searchlab.instructor.web.session import MarkingSession, Stale
+from searchlab.instructor.web.session import MarkingSession, Outdated, Stale
 
+ELSEWHERE = {"marking.answers", "marking.go", "reviewing.the_class", "reviewing.student"}
 LARGEST_REQUEST = 200_000  # bytes
 
 
@@ -28,6 +29,8 @@ class App(Flask):
         with self._lock:
             self._session.refresh()
             g.session = self._session
+            if request.endpoint in ELSEWHERE:
+                self._session.leaves(g.marker)
             return super().dispatch_request()
 
 
@@ -46,8 +49,10 @@ def _explain(error: Exception) -> ResponseReturnValue:
             status, reply = error.code or 500, {"error": error.description or ""}
         case Stale():
             status, reply = 409, {"error": str(error), "seen": error.token}
+        case Outdated():
+            status, reply = 409, {"error": str(error), "link": error.address}
         case Unconfirmed():
-            status, reply = 428, {"error": str(error), "count": str(error.count)}
+            status, reply = 428, {"error": str(error), "count": error.count}
         case _:
             status, reply = 422 if isinstance(error, Refused) else 503, {"error": str(error)}
     if request.method == "POST":

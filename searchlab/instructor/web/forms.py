@@ -15,9 +15,9 @@ LONGEST_TEXT = 10_000
 
 
 class Unconfirmed(Refused):
-    """It reaches many students, so the marker has to have seen how many."""
+    """It reaches past the page in view, so the marker has to have seen what it will do."""
 
-    def __init__(self, why: str, count: int) -> None:
+    def __init__(self, why: str, count: str) -> None:
         super().__init__(why)
         self.count = count
 
@@ -49,6 +49,7 @@ def require_current(what: Decision) -> None:
     session().require_current(what, text("seen"))
 
 
-def require_confirmed(count: int, why: str) -> None:
-    if count and text("count") != str(count):
+def require_confirmed(why: str, count: str) -> None:
+    """`count` stands for what will be done, so that agreeing to one thing allows no other."""
+    if why and text("count") != count:
         raise Unconfirmed(why, count)

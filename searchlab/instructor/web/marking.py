@@ -1,17 +1,20 @@
 """Marking one question across the class, an answer at a time."""
 
 import secrets
+from urllib.parse import urlsplit
 
 from flask import Blueprint, g, redirect, request
 from msgspec.structs import replace
 from werkzeug.wrappers import Response
 
 from searchlab.errors import Refused
+from searchlab.files import digest
 from searchlab.instructor.edits import rubrics
-from searchlab.instructor.facts.decisions import Item, RubricItem
-from searchlab.instructor.web import forms
+from searchlab.instructor.facts.decisions import ALONE, Item, RubricItem
+from searchlab.instructor.web import forms, undo
 from searchlab.instructor.web.forms import Reply, found, session
 from searchlab.instructor.web.pages.answers import Answer, QuestionAnswers
+from searchlab.instructor.web.session import Outdated
 from searchlab.instructor.wording import counted
 
 views = Blueprint("marking", __name__)
@@ -26,7 +29,7 @@ def answers(page: str) -> str:
 @views.get("/mark/<page>/<id>")
 def show(page: str, id: str) -> str:
     question, answer = _answer(page, id)
-    session().opens(g.marker, answer)
+    session().visit(g.marker, answer)
     return session().site.render(
         "mark.html",
         marker=g.marker,
@@ -55,26 +58,43 @@ def go(page: str, where: str) -> Response:
         there = question.neighbor(here, 1 if where == "next" else -1)
     if not there:
         return redirect(f"/answers/{page}.html")
-    session().opens(g.marker, there)
+    session().visit(g.marker, there)
     return redirect(_address(question, there))
 
 
 @views.post("/mark/<page>/<id>")
 def mark(page: str, id: str) -> Reply:
-    question, answer = _answer(page, id)
+    question, answer = _answer_as_shown(page, id)
     rubric, given = _rubric(question), set(request.form.getlist("item"))
     items = tuple(item for item in rubric if item.id in given)
-    typed = forms.number("points")
+    typed, is_alone = forms.number("points"), bool(forms.text("alone"))
     points = rubrics.earned(items, answer.subject.out_of) if typed is None else typed
     what = replace(answer.subject, points=points, comment=forms.text("comment"), items=items)
+    twins = question.marked_together(answer)
+    if is_alone:
+        what = replace(what, batch=ALONE)
+    elif twins and not what.is_blank:
+        what = replace(what, batch=_batch(answer))
+    what = replace(what, typed=typed is not None)
     forms.require_current(what)
     if len(items) < len(given):
         raise Refused("One of these items has been taken out of the rubric. Reload the page.")
-    twins = [] if forms.text("alone") else question.marked_together(answer)
+    if not is_alone and len(twins) > (forms.number("together") or 0):
+        why = "More answers are identical to this one than the page says."
+        raise Outdated(why, _address(question, answer))
     if items:
         _adopt(question)
-    marks = [replace(what, student=one.subject.student) for one in [answer, *twins]]
-    session().decide(g.marker, _address(question, answer), marks)
+    was, record = session().visit(g.marker, answer).was, session().record
+    if is_alone:  # ticked late, it takes back what this visit gave the others
+        others = [was[twin.subject] for twin in twins if twin.subject in was]
+    else:
+        others = [replace(what, student=twin.subject.student) for twin in twins]
+    before = {one.blank(): record.current(one.blank()) for one in others}
+    session().decide(g.marker, _address(question, answer), [what, *others])
+    for subject, mark in before.items():
+        was.setdefault(subject, mark)
+    if is_alone:
+        was.clear()
     return {
         "seen": session().site.token(what),
         "shown": {
@@ -82,6 +102,7 @@ def mark(page: str, id: str) -> Reply:
             "marked": len(question.marked),
             "by": f"Marked by {g.marker}" if points is not None else "Not marked yet",
         },
+        "said": "Saved. The identical answers are as they were." if is_alone and others else "",
         "reload": forms.text("rubric") != rubrics.version(rubric),
     }
 
@@ -98,7 +119,11 @@ def flag(page: str, id: str) -> Reply:
 
 @views.post("/blanks/<page>")
 def blanks(page: str) -> Reply:
-    zeros = [replace(a.subject, points=0.0, comment="No answer.") for a in _question(page).blanks()]
+    question = _question(page)
+    if forms.text("which") != question.blanks_digest():
+        why = "The blank answers are no longer those that this page shows."
+        raise Outdated(why, f"/answers/{page}.html")
+    zeros = [replace(a.subject, points=0.0, comment="No answer.") for a in question.blanks()]
     session().decide(g.marker, f"/answers/{page}.html", zeros)
     return {"said": f"Blank answers given 0: {len(zeros)}.", "reload": True}
 
@@ -124,7 +149,7 @@ def change_rubric(page: str) -> Reply:
     lost = sum(mark.points is None for mark in marks)
     if lost:
         why += f" {lost} will have no item left, and will need marking again."
-    forms.require_confirmed(len(marks), why)
+    forms.require_confirmed(why if marks else "", str(len(marks)))
     _adopt(question)
     answer = question.by_id.get(forms.text("answer"))
     back = _address(question, answer) if answer else f"/answers/{page}.html"
@@ -133,9 +158,14 @@ def change_rubric(page: str) -> Reply:
 
 
 @views.post("/undo")
-def undo() -> Reply:
-    page, said = session().undo(g.marker)
-    return {"said": said, "go": page}
+def take_back() -> Reply:
+    step, site = session().last_step(g.marker), session().site
+    undoing = undo.plan(step, site, g.marker)
+    in_view = urlsplit(request.referrer or "").path.removesuffix("report.html")
+    why = undo.warning(step, undoing, in_view, site)
+    forms.require_confirmed(why, digest(repr(undoing).encode())[:12])
+    session().undo(g.marker, undoing)
+    return {"said": undoing.outcome, "go": step.page}
 
 
 def _question(page: str) -> QuestionAnswers:
@@ -145,7 +175,33 @@ def _question(page: str) -> QuestionAnswers:
 
 def _answer(page: str, id: str) -> tuple[QuestionAnswers, Answer]:
     question = _question(page)
+    if id not in question.by_id and id in session().once_shown:
+        _refuse_as_changed(question, session().once_shown[id])
     return question, found(question.by_id.get(id))
+
+
+def _answer_as_shown(page: str, id: str) -> tuple[QuestionAnswers, Answer]:
+    """The answer, unless newer work has taken its place since the page was opened."""
+    question, answer = _answer(page, id)
+    has_newer_work = forms.text("versions") != str(len(answer.grade.share.work.versions))
+    if has_newer_work and not answer.counts_for:
+        _refuse_as_changed(question, answer)
+    return question, answer
+
+
+def _refuse_as_changed(question: QuestionAnswers, answer: Answer) -> None:
+    new = question.counting_for(answer)
+    if new:
+        why = "The student has changed this answer since the page was opened."
+        raise Outdated(why, _address(question, new))
+
+
+def _batch(answer: Answer) -> str:
+    """The one that it is in, or else a new one, which is the same if this request is sent twice."""
+    own = session().record.current(answer.subject).batch
+    return (
+        own if own not in ("", ALONE) else digest(f"{answer.id} {forms.text('seen')}".encode())[:12]
+    )
 
 
 def _address(question: QuestionAnswers, answer: Answer) -> str:

@@ -10,7 +10,7 @@ from searchlab.errors import Refused
 from searchlab.instructor import clock
 from searchlab.instructor.edits import rubrics, tokens
 from searchlab.instructor.edits.gate import Gate
-from searchlab.instructor.facts.decisions import Decision, Mark, RubricItem
+from searchlab.instructor.facts.decisions import Decision, Mark
 from searchlab.instructor.facts.record import IN_BROWSER, Entry
 from searchlab.instructor.store.folder import Stamp, TermFolder, stamp
 from searchlab.instructor.store.notices import read_notices
@@ -19,6 +19,7 @@ from searchlab.instructor.store.term import Term
 from searchlab.instructor.totals.class_grades import ClassGrades
 from searchlab.instructor.web.pages.answers import Answer
 from searchlab.instructor.web.pages.site import Site
+from searchlab.instructor.web.undo import Step, Undoing
 
 MOST_UNDOS = 200
 PRESENCE_SECONDS = 180
@@ -32,10 +33,20 @@ class Stale(Refused):
         self.token = token
 
 
-class Step(NamedTuple):
-    page: str
-    before: list[Decision]
-    after: list[Decision]
+class Outdated(Refused):
+    """The page shows work that is no longer there to mark."""
+
+    def __init__(self, why: str, address: str) -> None:
+        super().__init__(why)
+        self.address = address
+
+
+class Visit(NamedTuple):
+    """A marker's stay on one answer."""
+
+    answer: Answer
+    since: float
+    was: dict[Mark, Mark]  # by subject: what each mark that they changed here was before
 
 
 class MarkingSession:
@@ -44,7 +55,8 @@ class MarkingSession:
     def __init__(self, folder: TermFolder, open_term: Callable[[], Term]) -> None:
         self.folder, self._open_term = folder, open_term
         self._steps: defaultdict[str, deque[Step]] = defaultdict(lambda: deque(maxlen=MOST_UNDOS))
-        self._reading: dict[str, tuple[str, float]] = {}  # by marker: which answers, since when
+        self._visits: dict[str, Visit] = {}  # by marker
+        self.once_shown: dict[str, Answer] = {}  # by id, to tell a stale page what became of it
         self.term: Term
         self._stamps: list[object] = []
         self._notices_stamp: Stamp = None
@@ -87,37 +99,39 @@ class MarkingSession:
         elif after:  # a conflict cannot be brought back, and undo must not skip to an older step
             self._steps[marker].clear()
 
-    def undo(self, marker: str) -> tuple[str, str]:
-        """The page of the marker's last step, and what to tell them."""
+    def last_step(self, marker: str) -> Step:
         if not self._steps[marker]:
             raise Refused("There is nothing to undo.")
-        page, before, after = self._steps[marker][-1]
-        still = [old for old, new in zip(before, after) if self.record.rivals(new) == [new]]
-        changes_rubric = any(isinstance(what, RubricItem) for what in after)
-        if changes_rubric and not any(isinstance(what, RubricItem) for what in still):
-            still = []
-        self.store(marker, still, rubrics.REMARKED if changes_rubric else "undone in the browser")
+        return self._steps[marker][-1]
+
+    def undo(self, marker: str, undoing: Undoing) -> None:
+        why = rubrics.REMARKED if undoing.changes_rubric else "undone in the browser"
+        self.store(marker, undoing.restored, why)
+        self.store(marker, undoing.remarked, rubrics.REMARKED)
         self._steps[marker].pop()
-        for id in {what.question for what in still if isinstance(what, Mark | RubricItem)}:
-            items = rubrics.rubric(self.record, id, self.site.questions[id].out_of)
-            self.store(marker, rubrics.remarked(self.record, id, items), rubrics.REMARKED)
-        if still == before:
-            return page, "Undone."
-        return page, f"{'Partly' if still else 'Not'} undone: it has been changed since."
 
     def store(self, marker: str, changes: Sequence[Decision], why: str) -> None:
         edits = [self.record.replacing(what, why) for what in changes]
         self._follow(self.term.add(edits, clock.now(), marker))
 
-    def opens(self, marker: str, answer: Answer) -> None:
-        self._reading[marker] = answer.likeness + answer.subject.question, time.monotonic()
+    def visit(self, marker: str, answer: Answer) -> Visit:
+        """Note that the marker is at this answer. Loading its page again is the same visit."""
+        last = self._visits.get(marker)
+        was = last.was if last and last.answer.id == answer.id else {}
+        self._visits[marker] = Visit(answer, time.monotonic(), was)
+        self.once_shown[answer.id] = answer
+        return self._visits[marker]
+
+    def leaves(self, marker: str) -> None:
+        self._visits.pop(marker, None)
 
     def others_at(self, marker: str, answer: Answer) -> list[str]:
-        place, now = answer.likeness + answer.subject.question, time.monotonic()
         return [
             other
-            for other, (at, since) in self._reading.items()
-            if at == place and other != marker and now - since < PRESENCE_SECONDS
+            for other, visit in self._visits.items()
+            if other != marker and time.monotonic() - visit.since < PRESENCE_SECONDS
+            if visit.answer.subject.question == answer.subject.question
+            if visit.answer.identity == answer.identity
         ]
 
     def _load(self) -> None:

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from functools import cached_property
 
 from searchlab import questions
+from searchlab.files import digest
 from searchlab.instructor.edits.rubrics import REMARKED
-from searchlab.instructor.facts.decisions import Flag, Mark
+from searchlab.instructor.facts.decisions import ALONE, Flag, Mark
 from searchlab.instructor.facts.record import Record
 from searchlab.instructor.facts.submissions import BLANK, Version
 from searchlab.instructor.totals.attempts import Attempt
@@ -40,9 +41,14 @@ class Answer:
 
     @property
     def likeness(self) -> str:
-        """The same for answers that look the same."""
+        """The same for answers that read the same."""
         has_only_stray_text = self.subject.answer == BLANK and not self.is_blank
         return self.subject.of + (self.version.paper if has_only_stray_text else "")
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        """The same only if the code, and so the evidence beside the answer, is the same too."""
+        return self.likeness, self.version.program
 
 
 class QuestionAnswers:
@@ -62,7 +68,7 @@ class QuestionAnswers:
 
     @cached_property
     def order(self) -> list[Answer]:
-        return sorted(self.answers.values(), key=lambda answer: (answer.likeness, answer.id))
+        return sorted(self.answers.values(), key=lambda answer: (answer.identity, answer.id))
 
     @cached_property
     def by_id(self) -> dict[str, Answer]:
@@ -121,20 +127,33 @@ class QuestionAnswers:
         history = reversed(self.record.history(Mark, subject.student, self.id))
         return next((e.who for e in history if e.what.of == subject.of and e.why != REMARKED), "")
 
+    def counting_for(self, answer: Answer) -> Answer | None:
+        """The answer that now counts for those whose answer this is."""
+        members = (self._counting.get(member) for member in answer.grade.share.members)
+        return next(filter(None, members), None)
+
     def twins(self, answer: Answer) -> list[Answer]:
-        return [
-            twin for twin in self._alike[answer.likeness] if twin is not answer and twin.counts_for
-        ]
+        """The other answers that are identical to it, with identical code."""
+        return [other for other in self._read_alike(answer) if other.identity == answer.identity]
 
     def marked_together(self, answer: Answer) -> list[Answer]:
-        """Its twins, less those that somebody has marked otherwise."""
-        same = self._decided(answer)
-        return [a for a in self.twins(answer) if self._decided(a) == same or self.is_untouched(a)]
+        """The twins that were given its mark in one go with it, and those that have none yet."""
+        own = self.record.current(answer.subject)
+
+        def follows(twin: Answer) -> bool:
+            theirs = self.record.current(twin.subject)
+            is_in_batch = own.batch not in ("", ALONE) and theirs.batch == own.batch
+            return is_in_batch or self.is_untouched(twin)
+
+        return list(filter(follows, self.twins(answer)))
 
     def marked_otherwise(self, answer: Answer) -> Answer | None:
-        same = self._decided(answer)
-        marked = (twin for twin in self.twins(answer) if twin in self.marked)
-        return next((twin for twin in marked if self._decided(twin) != same), None)
+        """An answer that reads the same and has another mark, whatever its code."""
+        own = self.record.current(answer.subject)
+        marked = (other for other in self._read_alike(answer) if other in self.marked)
+        return next(
+            (o for o in marked if not self.record.current(o.subject).agrees_with(own)), None
+        )
 
     def after(
         self, answer: Answer | None, wanted: Callable[[Answer], bool], step: int = 1
@@ -145,12 +164,16 @@ class QuestionAnswers:
         return next((other for other in others if other is not answer and wanted(other)), None)
 
     def neighbor(self, answer: Answer, step: int) -> Answer | None:
-        def is_new(other: Answer) -> bool:
-            is_twin = other.likeness == answer.likeness
-            is_the_same = is_twin and self._decided(other) == self._decided(answer)
-            return bool(other.counts_for) and not is_the_same
+        together = set(self.marked_together(answer)) if answer in self.marked else set()
+        return self.after(answer, lambda o: bool(o.counts_for) and o not in together, step)
 
-        return self.after(answer, is_new, step)
+    def blanks_digest(self) -> str:
+        """It differs if the unmarked blank answers are not the same ones."""
+        return digest(" ".join(sorted(answer.id for answer in self.blanks())).encode())[:12]
+
+    def _read_alike(self, answer: Answer) -> list[Answer]:
+        alike = self._alike[answer.likeness]
+        return [other for other in alike if other is not answer and other.counts_for]
 
     @cached_property
     def _alike(self) -> defaultdict[str, list[Answer]]:
@@ -158,9 +181,6 @@ class QuestionAnswers:
         for answer in self.answers.values():
             alike[answer.likeness].append(answer)
         return alike
-
-    def _decided(self, answer: Answer) -> list[tuple[object, ...]]:
-        return [(m.points, m.comment, m.items) for m in self.record.rivals(answer.subject)]
 
     def _answer(self, grade: Grade, attempt: Attempt) -> Answer:
         subject = attempt.answers[self.id].shared.blank()

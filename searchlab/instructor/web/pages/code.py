@@ -44,6 +44,11 @@ def functions(file: str, content: bytes, names: list[str]) -> Iterator[Excerpt]:
                 yield _excerpt(file, content, lines[: 2 * MOST_LINES])
 
 
+def function_at(content: bytes, line: int) -> str:
+    """The name of the function that begins on this line, or ''."""
+    return next((name for name, lines, _ in _functions(content) if lines.start == line), "")
+
+
 def whole(file: str, content: bytes) -> Excerpt:
     return _excerpt(file, content, range(1, MOST_IN_A_FILE + 1))
 

@@ -1,10 +1,12 @@
 """How the class did on one deliverable, and what in it needs a person."""
 
 import statistics
+import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from searchlab.instructor.facts.people import Person
 from searchlab.instructor.totals.grade import Grade
 from searchlab.result import Check, Result
 
@@ -29,8 +31,43 @@ class Spread(NamedTuple):
 
 class Concern(NamedTuple):
     why: str
-    holds: bool  # it keeps a total from the LMS
-    grades: list[Grade]
+    kind: str  # held, missing, or to note
+
+    @property
+    def tag(self) -> str:
+        return f"why:{zlib.crc32(ascii(self).encode())}"
+
+
+class Standing(NamedTuple):
+    """One student's points over the term so far. Work that is missing counts as 0."""
+
+    person: Person
+    grades: dict[str, Grade]
+    points: float
+    out_of: int
+    is_final: bool
+
+    @property
+    def percent(self) -> float | None:
+        return round(100 * self.points / self.out_of, 1) if self.out_of else None
+
+
+class Loss(NamedTuple):
+    """A check that lost points or was overridden, with those that could not run because of it."""
+
+    check: Check
+    blocked: list[Check]
+
+
+def standing(grades: list[Grade]) -> Standing:
+    counting = [grade for grade in grades if grade.state not in ("open", "stale", "excused")]
+    return Standing(
+        grades[0].person,
+        {grade.rules.key: grade for grade in grades},
+        round(sum(grade.so_far or 0 for grade in counting), 2),
+        sum(grade.out_of for grade in counting),
+        all(grade.is_final for grade in counting),
+    )
 
 
 def spread(grades: list[Grade]) -> Spread:
@@ -77,11 +114,34 @@ def ranking(grades: list[Grade]) -> tuple[list[str], list[tuple[Grade, dict[str,
     return list(dict.fromkeys(name for _, figures in rows for name in figures)), rows
 
 
-def failures_first(grade: Grade, result: Result | None) -> tuple[list[Check], list[Check]]:
-    """The checks that failed or were overridden, and the others."""
-    checks = result.checks if result else []
-    first = [check for check in checks if check.status == "failed" or check.id in grade.overrides]
-    return first, [c for c in checks if c not in first and (c.max_score or c.message)]
+def losses(grade: Grade, result: Result) -> tuple[list[Loss], list[Check]]:
+    """Where the points went, and the other checks."""
+    failed = {check.title for check in result.checks if check.status == "failed"}
+    blocked, found, others = defaultdict(list), [], []
+    for check in result.checks:
+        if (
+            check.feedback.waits_for in failed
+            and check.max_score
+            and check.id not in grade.overrides
+        ):
+            blocked[check.feedback.waits_for].append(check)
+        elif (
+            check.status == "failed" or check.score < check.max_score or check.id in grade.overrides
+        ):
+            found.append(check)
+        elif check.max_score or check.message:
+            others.append(check)
+    return [Loss(check, blocked.pop(check.title, [])) for check in found], others
+
+
+def figures(grade: Grade) -> list[tuple[str, float | None, int]]:
+    """The numbers in a row of the table, each with what it is out of."""
+    return [
+        ("Automatic", grade.automatic, sum(grade.rules.checks.values())),
+        ("Written", grade.written if grade.answers else None, sum(grade.rules.questions.values())),
+        ("Penalty", grade.penalty or None, 0),
+        ("Total", grade.total, grade.out_of),
+    ]
 
 
 def tags(grade: Grade) -> list[str]:
@@ -96,23 +156,28 @@ def tags(grade: Grade) -> list[str]:
     }
     found = [f"work:{key}", grade.state, f"{key}:{grade.state}"]
     found += [f"{key}:{id}" for id in _failed(grade)]
+    found += [concern.tag for concern in _concerns_about(grade)]
     if score is not None:
         found.append(f"{key}:{_band(score, sum(grade.rules.checks.values()))}")
     return found + [tag for tag, applies in is_so.items() if applies]
 
 
-def concerns(grades: list[Grade]) -> list[Concern]:
-    """Those that hold a total come first."""
-    found: defaultdict[tuple[str, bool], list[Grade]] = defaultdict(list)
+def concerns(grades: list[Grade]) -> dict[Concern, list[Grade]]:
+    """Each with the grades that it is about. Those that hold a total come first."""
+    found = defaultdict(list)
     for grade in grades:
-        if grade.state == "missing":
-            found["Nothing was handed in. Give a total, or excuse them.", False].append(grade)
-        for why in grade.holds:
-            found[why, grade.state == "held"].append(grade)
-        for why in grade.remarks:
-            found[why, False].append(grade)
-    listed = [Concern(why, holds, own) for (why, holds), own in found.items()]
-    return sorted(listed, key=lambda concern: not concern.holds)
+        for concern in _concerns_about(grade):
+            found[concern].append(grade)
+    return dict(sorted(found.items(), key=lambda item: item[0].kind))
+
+
+def _concerns_about(grade: Grade) -> Iterator[Concern]:
+    if grade.state == "missing":
+        yield Concern("Nothing was handed in. Give a total, or excuse them.", "missing")
+    for why in grade.holds:
+        yield Concern(why, "held" if grade.state == "held" else "to note")
+    for why in grade.remarks:
+        yield Concern(why, "to note")
 
 
 def _band(score: float, out_of: int) -> int:

@@ -76,10 +76,12 @@ class Site:
         for grade in grades:
             by_deliverable[grade.rules.key].append(grade)
         people = self.term.people.sorted()
+        standings = map(overview.standing, self.grades.shown_by_student().values())
         return self.render(
             "report.html",
             root="",
             grades=grades,
+            standings=sorted(standings, key=lambda one: (one.percent is None, one.percent or 0)),
             by_deliverable={
                 r.key: by_deliverable[r.key] for r in self.deliverables if by_deliverable[r.key]
             },
@@ -149,13 +151,17 @@ class Site:
         assignment = course.assignments[grade.rules.assignment]
         return collect(stored, assignment, course.limits).files if stored else {}
 
-    def lines_of(self, check: Check, files: dict[str, bytes]) -> code.Excerpt | None:
-        """A check that is about no one function is placed at line 1, which shows nothing."""
-        if not (check.file in files and check.line) or (
-            check.line == 1 and not check.feedback.where
-        ):
-            return None
-        return code.around(check.file, files[check.file], check.line)
+    def lines_of(self, check: Check, files: dict[str, bytes]) -> list[code.Excerpt]:
+        """The code at fault. If only the function that was called is known, its helpers too."""
+        if not (check.file in files and check.line):
+            return []
+        file, content = check.file, files[check.file]
+        name = "" if check.feedback.where else code.function_at(content, check.line)
+        if name:
+            shown = code.functions(file, content, [name])
+            return [excerpt._replace(marked=check.line) for excerpt in shown]
+        is_about_no_line = check.line == 1 and not check.feedback.where
+        return [] if is_about_no_line else [code.around(file, content, check.line)]
 
     def evidence(self, answer: Answer) -> Evidence:
         guide = rubrics.guides().get(answer.subject.question, rubrics.Guide())

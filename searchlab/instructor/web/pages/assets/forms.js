@@ -3,6 +3,7 @@
 
 const state = document.getElementById("state");
 const unsaved = new Set();
+const halfTyped = new Set(); // forms whose mark is still being typed
 const timers = new Map();
 let queue = Promise.resolve();
 
@@ -11,7 +12,38 @@ function show(text, kind) {
   state.className = kind;
 }
 
+// What is typed in the other forms outlasts a reload, with the token of what it was typed over.
+const typedIn = new Set();
+const drafts = `drafts ${location.pathname}`;
+const nameOf = (form) =>
+  [form.getAttribute("action"), ...["id", "student", "section", "deliverable", "about"].map((name) => new FormData(form).get(name))].join();
+
+function keepDrafts() {
+  const kept = [...typedIn].map((form) => [nameOf(form), Object.fromEntries(new FormData(form))]);
+  sessionStorage.setItem(drafts, JSON.stringify(Object.fromEntries(kept)));
+}
+
+function restoreDrafts() {
+  const kept = JSON.parse(sessionStorage.getItem(drafts) ?? "{}");
+  sessionStorage.removeItem(drafts);
+  for (const form of document.querySelectorAll("form:not([data-autosave])")) {
+    form.addEventListener("input", () => typedIn.add(form));
+    for (const [name, value] of Object.entries(kept[nameOf(form)] ?? {})) {
+      form.querySelector(`[name=${name}]`).value = value;
+      typedIn.add(form);
+      unfold(form);
+    }
+  }
+}
+
+function unfold(element) {
+  for (let around = element; around; around = around.parentElement) {
+    if (around.matches("details")) around.open = true;
+  }
+}
+
 function leave(address, said = "", focus = "") {
+  keepDrafts();
   sessionStorage.setItem("after", JSON.stringify({ said, focus }));
   unsaved.clear();
   document.body.inert = true; // or a key meant for the next answer would mark this one
@@ -30,9 +62,9 @@ async function post(form, extra) {
   }
 }
 
-function explain(form, extra, { status, error, seen, count }) {
+function explain(form, extra, { status, error, seen, count, link }) {
   if (status === 422 && "quiet" in form.dataset) return show(error, "plain");
-  show("Not saved", "bad");
+  show(count ? "" : "Not saved", count ? "plain" : "bad");
   const box = document.getElementById("trouble").content.firstElementChild.cloneNode(true);
   const [again, discard] = box.querySelectorAll("button");
   box.firstElementChild.textContent = count ? error : `Not saved. ${error}`;
@@ -42,7 +74,14 @@ function explain(form, extra, { status, error, seen, count }) {
     if (seen) form.elements.seen.value = seen;
     send(form, count ? { ...extra, count } : extra);
   };
-  discard.onclick = () => leave();
+  discard.onclick = () => {
+    typedIn.delete(form);
+    leave();
+  };
+  if (link) {
+    Object.assign(box.querySelector("a"), { href: link, hidden: false });
+    again.hidden = discard.hidden = true;
+  }
   form.append(box);
   if (count) again.focus();
   else if (seen) box.scrollIntoView({ block: "nearest" });
@@ -56,6 +95,7 @@ function send(form, extra = {}) {
   const saves = "autosave" in form.dataset;
   queue = queue.then(async () => {
     if (document.body.inert && !unsaved.has(form)) return;
+    if (halfTyped.has(form)) return; // finishing the number sends it all
     if (state.className !== "bad") show("Saving…", "plain");
     const sent = form.dataset.edits;
     const reply = await post(form, extra);
@@ -67,9 +107,10 @@ function send(form, extra = {}) {
         element[element.matches("progress") ? "value" : "textContent"] = value;
       }
     }
+    typedIn.delete(form);
     if (form.dataset.edits === sent) unsaved.delete(form);
     if (unsaved.size) return;
-    show("✓ Saved", "good");
+    show((saves && reply.said) || "✓ Saved", "good");
     const focus = form.closest("details")?.querySelector("summary").id;
     if (reply.go || reply.reload) leave(reply.go, saves ? "Saved. The rubric has changed." : reply.said, focus);
   });
@@ -88,7 +129,12 @@ function edited(form, milliseconds) {
   else send(form);
 }
 
+function finishTyping(form) {
+  if (halfTyped.delete(form)) edited(form, 0);
+}
+
 async function allSaved() {
+  for (const form of [...halfTyped]) finishTyping(form);
   for (const form of [...timers.keys()]) send(form);
   await queue;
   document.querySelector(".trouble button")?.focus();
@@ -97,10 +143,17 @@ async function allSaved() {
 
 for (const form of document.querySelectorAll("form[data-autosave]")) {
   form.addEventListener("input", ({ target }) => {
-    if (target.name === "alone") return;
+    if (target.name === "points") {
+      // Saved key by key, a 15 that is refused would leave a 1 behind.
+      halfTyped.add(form);
+      unsaved.add(form);
+      return show("Press Enter to save", "plain");
+    }
     if (target.name === "item") form.elements.points.value = "";
     edited(form, target.type === "checkbox" ? 0 : 600);
   });
+  form.addEventListener("focusout", () => document.hasFocus() && finishTyping(form));
+  form.addEventListener("keydown", ({ key, target }) => key === "Enter" && target.name === "points" && target.blur());
   form.addEventListener("click", ({ target }) => {
     const fill = target.closest("[data-fill]")?.dataset.fill;
     if (!fill) return;
@@ -127,6 +180,7 @@ addEventListener("click", async (event) => {
   const link = event.target.closest("a[href]:not([download], [href^='#'])");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
+  if (link.closest(".trouble")) return leave(link.href);
   const hadChanges = unsaved.size;
   document.body.inert = true;
   if (await allSaved()) return leave(link.href, hadChanges ? "✓ Saved" : "");
@@ -141,7 +195,6 @@ const { said, focus } = JSON.parse(sessionStorage.getItem("after") ?? "{}");
 sessionStorage.removeItem("after");
 if (said) show(said, "good");
 const summary = document.getElementById(focus);
-for (let around = summary?.parentElement.parentElement; around; around = around.parentElement) {
-  if (around.matches("details")) around.open = true;
-}
+unfold(summary?.parentElement.parentElement);
+restoreDrafts();
 summary?.focus();

@@ -1,8 +1,7 @@
 // Filters, sorts and searches the students. Coming back from one, it is all as it was left.
 
-const body = document.querySelector(".students tbody");
-const rows = [...body.rows];
-const headers = [...document.querySelectorAll(".students thead th")];
+const rows = [...document.querySelector(".students tbody").rows];
+const tables = [...document.querySelectorAll("table.sortable")];
 const [words, work, only] = document.querySelectorAll("#filters [name]");
 const place = JSON.parse(sessionStorage.getItem(`place ${document.title}`) ?? "{}");
 const remember = (changes) =>
@@ -26,19 +25,22 @@ function choose(tag, says) {
   only.value = tag;
 }
 
-function sort(column, sign) {
+function sort(table, column, sign) {
+  const [headers, body] = [[...table.tHead.rows[0].cells], table.tBodies[0]];
   headers.forEach((header, i) => (header.ariaSort = i !== column ? null : sign > 0 ? "ascending" : "descending"));
   const key = (row) => row.cells[column].dataset.value ?? row.cells[column].textContent;
-  const isNumber = "value" in rows[0].cells[column].dataset;
+  const isNumber = body.rows[0]?.cells[column].hasAttribute("data-value");
   const compare = isNumber ? (a, b) => a - b : new Intl.Collator([], { numeric: true }).compare;
   // Blanks go last either way.
-  body.append(...rows.toSorted((a, b) => (key(a) === "") - (key(b) === "") || sign * compare(key(a), key(b))));
-  remember({ column, sign });
+  body.append(...[...body.rows].sort((a, b) => (key(a) === "") - (key(b) === "") || sign * compare(key(a), key(b))));
+  remember({ [table.className]: [column, sign] });
 }
 
-headers.forEach((header, column) =>
-  header.addEventListener("click", () => sort(column, header.ariaSort === "ascending" ? -1 : 1)),
-);
+for (const table of tables) {
+  [...table.tHead.rows[0].cells].forEach((header, column) =>
+    header.addEventListener("click", () => sort(table, column, header.ariaSort === "ascending" ? -1 : 1)),
+  );
+}
 document.getElementById("filters").addEventListener("input", filter);
 document.querySelector("main").addEventListener("click", ({ target }) => {
   const link = target.closest("a");
@@ -54,7 +56,7 @@ document.querySelector("main").addEventListener("click", ({ target }) => {
 words.value = place.words ?? "";
 work.value = [...work.options].some((option) => option.value === place.work) ? place.work : "";
 choose(place.only ?? "", place.says);
-if (place.sign && rows.length) sort(place.column, place.sign);
+for (const table of tables) if (place[table.className]) sort(table, ...place[table.className]);
 filter();
 const left = [...document.links].filter((link) => link.href === place.by)[place.left];
 for (let around = left; around; around = around.parentElement) if (around.matches("details")) around.open = true;
