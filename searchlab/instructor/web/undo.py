@@ -63,7 +63,7 @@ def warning(step: Step, undoing: Undoing, page_in_view: str, site: Site) -> str:
     sentences = [f"This takes back a step where you {site.in_words(what)}" for what in others]
     if marks:
         changes = [_change(mark, site, is_named=undoing.changes_rubric) for mark in marks.values()]
-        sentences.append(f"It changes {counted(len(marks), 'mark')}: {some_of(changes)}.")
+        sentences.append(f"Undo changes {counted(len(marks), 'mark')}: {some_of(changes)}.")
     elif not undoing.changes_rubric:
         sentences.append(f"That was for {step.after[0].subject[1]}.")
     return " ".join(sentences)
