@@ -38,6 +38,15 @@ def test_a_backdated_commit_is_late_and_its_row_says_so(amend, school, host):
     assert "Unchanged: student01" in host.collect()
 
 
+def test_a_backdated_commit_that_does_not_count_is_named(school, host):
+    host.push("student01", work(), EARLY)
+    host.collect()
+    host.push("student01", work(WRONG), EARLY)
+    host.collect()
+    assert "dated on time but pushed late: student01" in school.grade()
+    assert "so it does not count" in school.column("attention")[0]
+
+
 def test_one_pulled_by_hand_is_late_too_but_not_one_from_another_repository(school, host):
     host.push("student01", work(WRONG), EARLY)
     host.collect()

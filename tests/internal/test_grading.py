@@ -199,6 +199,6 @@ def test_a_third_assignment_needs_no_change_to_the_core(master, tmp_path):
         with (master / name).open("a", encoding="utf-8") as file:
             file.write(text)
     done = searchlab("release", tmp_path / "out", "--assignment", "gcd", cwd=master)
-    assert "The stubs score 0 and the model solutions 10/10" in done.stdout, done.stderr
+    assert "the stubs score 0 and the model solutions 10/10" in done.stdout, done.stderr
     (tmp_path / "out" / "gcd.py").write_text("def gcd(a, b): return 1")
     assert "gcd(2, 2) should be 2, not 1" in searchlab("grade", cwd=tmp_path / "out").stdout

@@ -58,6 +58,16 @@ def test_each_gets_their_own_once_it_is_final(school, host):
     assert "branch" not in "".join(school.column("attention"))
 
 
+def test_an_excused_student_is_told(school, host):
+    host.enrol("student01")
+    host.push("student01", work(), ON_TIME)
+    host.collect()
+    school.grade()
+    school.add_row("student01", "dogcat", "excused", "Get well soon.")
+    host.run("return", school.out, "--to", school.source, "--push")
+    assert "excused. Get well soon." in host.show("student01", "searchlab-feedback:dogcat.txt")
+
+
 def test_a_group_gets_nothing_that_is_one_members(school, host):
     host.enrol("student01,red", "student02,red", header="username,group")
     host.pattern = host.pattern.replace("username", "group")

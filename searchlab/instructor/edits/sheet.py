@@ -113,10 +113,13 @@ class Sheet(ABC):
         added = [column for column in theirs if column and column not in self.columns]
         columns = [*self.columns[:-1], *added, self.columns[-1]]
         table: list[list[object]] = [[theirs[c] if c in added else c for c in columns]]
-        for row, why, _ in self.refusals:
+        for row, why, subject in self.refusals:
             extra = row.raw[len(old.columns) :] if old else ()
             table.append([*(row.first(column) for column in columns), *extra])
-            problems.append(f"{self.path}, row {len(table)}: {why} (It was row {row.number}.)")
+            about = "".join(f", {name}" for name in subject[1:] if name)
+            moved = f" (It was row {row.number}, and is now at the top.)"
+            problem = f"{self.path}, row {len(table)}{about}: {why}"
+            problems.append(problem if row.number == len(table) else problem + moved)
         refused = {refusal.subject for refusal in self.refusals}
         for blank, cells in rows:
             if blank.subject[:3] in refused:

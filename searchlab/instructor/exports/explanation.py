@@ -33,7 +33,7 @@ def arithmetic(grade: Grade) -> Iterator[Step]:
         yield Step(id.partition("/")[2], answer.mark.points, answer.mark.out_of)
     if any(grade.extra_credit.values()):
         yield Step("Extra credit", sum(grade.extra_credit.values()))
-    if grade.days_late and grade.is_graded:
+    if grade.days_late and grade.is_graded and not grade.by_hand:
         yield Step(lateness(grade), 0 - (grade.penalty or 0))
     if grade.by_hand:
         yield Step(

@@ -8,8 +8,9 @@ from searchlab.feedback import printable
 from searchlab.instructor.edits import rubrics
 from searchlab.instructor.exports.explanation import lateness
 from searchlab.instructor.store.term import Term
+from searchlab.instructor.totals.candidates import VOUCHED
 from searchlab.instructor.totals.grade import Grade
-from searchlab.instructor.wording import when
+from searchlab.instructor.wording import counted, when
 from searchlab.result import Question, Result, Section
 from searchlab.writers import text
 
@@ -22,6 +23,7 @@ def letter(term: Term, grades: list[Grade], whose: str = "") -> str:
         lines += [*_summary(grade, term.course.show_hidden), ""]
         result = result_of(term, grade)
         if result and grade.state != "excused":
+            lines.append("-- What the checks found, before any adjustment or late penalty --")
             lines.append(text.render(result.for_student(term.course.show_hidden)))
     return "\n".join(lines)
 
@@ -71,9 +73,12 @@ def _summary(grade: Grade, show_hidden: str) -> Iterator[str]:
         changes = ", with changes that were not committed" if grade.version.uncommitted else ""
         yield f"Commit: {grade.version.commit}{changes}"
     if grade.submitted:
-        yield f"Submitted: {when(grade.submitted)}, by {grade.clock}"
+        clock = "your instructor's word" if grade.clock == VOUCHED else grade.clock
+        yield f"Submitted: {when(grade.submitted)}, going by {clock}"
     if grade.due:
-        yield f"Due: {when(grade.due)}{' (extended)' if grade.deadline.extended else ''}"
+        minutes = grade.rules.late.grace_minutes
+        grace = f", with {counted(minutes, 'minute')} of grace" if minutes else ""
+        yield f"Due: {when(grade.due)}{' (extended)' if grade.deadline.extended else ''}{grace}"
     if grade.days_late and grade.is_graded and not grade.by_hand:
         yield f"{lateness(grade)}, or {grade.penalty:g} points"
     for line in grade.check_lines():

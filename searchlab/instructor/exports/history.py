@@ -41,7 +41,7 @@ def _explain(grade: Grade, record: Record) -> Iterator[str]:
     if grade.due:
         yield f"  Due {when(grade.due)}{' (extended)' if grade.deadline.extended else ''}"
     if grade.submitted:
-        yield f"  Submitted {when(grade.submitted)}, by {grade.clock}"
+        yield f"  Submitted {when(grade.submitted)}, going by {grade.clock}"
     for line in grade.check_lines():
         override = f"overridden from {line.automatic}." if line.id in grade.overrides else ""
         if line.out_of:
@@ -52,7 +52,7 @@ def _explain(grade: Grade, record: Record) -> Iterator[str]:
         yield _row(mark.points, mark.out_of, id, *said)
     for id, extra in grade.extra_credit.items():
         yield _row(extra, None, f"extra credit on {id}")
-    if grade.days_late:
+    if grade.days_late and not grade.by_hand:
         yield _row(0 - (grade.penalty or 0), None, lateness(grade).lower())
     if grade.by_hand:
         what = "excused." if grade.by_hand.excused else "set by hand."

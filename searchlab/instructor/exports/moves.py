@@ -35,7 +35,7 @@ def moves(last_report: Path, grades: list[Grade]) -> list[str]:
         ]
         if moved:
             sentences.append(f"Moved: {whose}: {', '.join(moved)}")
-    if before and not sentences:
+    if before and not sentences and now.keys() <= before.keys():
         return ["No score moved."]
     return sentences
 

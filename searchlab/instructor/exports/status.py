@@ -29,6 +29,7 @@ class Progress(NamedTuple):
     students: dict[State, list[str]]
     holds: dict[str, list[str]]  # the students, by the cause
     changes: dict[str, str]  # what would become of a returned total, by student
+    arrived_late: list[str]  # with a commit that is dated on time, until it is returned
     is_under_way: bool
 
 
@@ -99,6 +100,7 @@ def as_json(status: Status) -> str:
             "students": one.students,
             "holds": one.holds,
             "changes": one.changes,
+            "arrived_late": one.arrived_late,
         }
         for one in status.deliverables
     ]
@@ -114,6 +116,11 @@ def details_of(one: Progress) -> Iterator[str]:
         students = one.students[state]
         if 0 < len(students) <= FEW:
             yield f"{state}: {', '.join(students)}"
+    if one.arrived_late:
+        yield (
+            f"dated on time but pushed late: {some_of(one.arrived_late, FEW)}. "
+            "To trust the date, enter it as `submitted` in extensions.csv."
+        )
     for why, students in list(one.holds.items())[:MOST_CAUSES]:
         yield f"held: {some_of(students, FEW)}. {why}"
     if len(one.holds) > MOST_CAUSES:
@@ -128,12 +135,14 @@ def details_of(one: Progress) -> Iterator[str]:
 
 
 def _progress(rules: Rules, grades: list[Grade], is_under_way: bool) -> Progress:
-    found = Progress(rules, {state: [] for state in STATES}, {}, {}, is_under_way)
+    found = Progress(rules, {state: [] for state in STATES}, {}, {}, [], is_under_way)
     for grade in grades:
         if grade.rules.key == rules.key:
             found.students[grade.state].append(grade.person.id)
             for why in grade.holds if grade.state == "held" else ():
                 found.holds.setdefault(why, []).append(grade.person.id)
+            if grade.arrived_late and not grade.returned:
+                found.arrived_late.append(grade.person.id)
             if grade.change:
                 found.changes[grade.person.id] = grade.change
     return found
@@ -218,7 +227,7 @@ def _next(
     for one in under_way:
         title, students = one.rules.title, one.students
         if one.changes:
-            return Next("searchlab accept", f"to let the returned totals for {title} change")
+            return Next("searchlab accept", "to let the returned totals change, as listed")
         if students["held"]:
             return Next("searchlab mark", f"to settle what is held for {title}")
         if students["missing"]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from searchlab.instructor.facts.decisions import Collection, Push, Sighting
 from searchlab.instructor.facts.record import Record
 
-NOT_FOUND = "a collection that did not find it yet"
+NOT_FOUND = "the last collection that did not find it"
 FOUND = "the collection that found it"
 PUSHED = "its push to GitHub"
 

@@ -61,7 +61,8 @@ def require_right_scores(course: Course, tree: Tree) -> str:
     if earned := [check.id for check in stubs.checks if check.score]:
         raise UsageError(f"The stubs already pass {', '.join(earned)}. Is a marker misplaced?")
     return (
-        f"The stubs score {stubs.score} and the model solutions {solved.score}/{solved.max_score}."
+        f"On the visible checks, the stubs score {stubs.score} "
+        f"and the model solutions {solved.score}/{solved.max_score}."
     )
 
 

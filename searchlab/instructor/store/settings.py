@@ -60,7 +60,7 @@ def read_settings(folder: TermFolder) -> Settings:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         if "format" not in table:
             raise ValueError(f"it has lost its `format` line. There is a copy in {folder.backups}")
-        if table["format"] != FORMAT:
+        if isinstance(table["format"], int) and table["format"] != FORMAT:
             raise ValueError(f"it is of format {table['format']}, which needs a later searchlab")
         settings = convert(table, Settings, "")
         for source in [settings.source, *settings.sources.values()]:

@@ -57,7 +57,8 @@ def give_back(target: Target, to: Path | None, zip: Path | None, push: bool, job
             else:
                 handing.where_it_came_from(_clones_in(to, term, scratch) if to else None, push)
         finally:
-            decisions = [what for grade in handing.sent for what in returns.on_returning(grade)]
+            sent = (grade for grade in handing.sent if grade.is_final)
+            decisions = [what for grade in sent for what in returns.on_returning(grade)]
             new = (what for what in decisions if term.record.rivals(what) != [what])
             edits = [term.record.replacing(what, "searchlab return") for what in new]
             grades.follow(term.add(edits, clock.now()))
@@ -99,6 +100,10 @@ class Handback:
                 self.everyone.failures[grade.person.id] = "There is no clone of theirs."
             elif not found:
                 by_zip[grade.rules.key].append(grade)
+        for grade in self.grades:
+            if grade.state == "excused" and not grade.share.group:  # the others must not read it
+                for route in self._clones_for(grade, named):
+                    routes[route].append(grade)
         if routes:
             self._to_repositories(routes, push)
         for key, own in by_zip.items() if push or not routes else ():

@@ -53,6 +53,7 @@ class Grade(Struct, frozen=True, kw_only=True, dict=True):
     by_hand: Total | None = None
     holds: tuple[str, ...] = ()  # what a person has to settle
     remarks: tuple[str, ...] = ()
+    arrived_late: bool = False  # though the newest commit is dated on time
     errors: tuple[str, ...] = ()  # the grader's own
     to_grade: tuple[Version, ...] = ()  # the likeliest to count first
     returned: Returned | None = None

@@ -6,7 +6,7 @@ from searchlab.instructor.facts.decisions import ExtraCredit, Flag, Override, Ru
 from searchlab.instructor.facts.everything import Facts
 from searchlab.instructor.facts.rules import Rules
 from searchlab.instructor.totals.attempts import Attempt, Case
-from searchlab.instructor.totals.candidates import Dated
+from searchlab.instructor.totals.candidates import VOUCHED, Dated
 from searchlab.instructor.totals.deadlines import scopes
 from searchlab.instructor.wording import when
 
@@ -80,6 +80,12 @@ def remarks(case: Case, dated: list[Dated], attempt: Attempt | None) -> Iterator
         if newest.time and is_shut_out and not (attempt and rules.has_later_part):
             which = filter(None, [version.commit[:7], when(rules.localize(newest.time))])
             yield f"Later work was not graded: {', '.join(which)}."
+    if arrived_late(case, dated) and not (attempt and attempt.version is dated[-1][0]):
+        version, newest = dated[-1]
+        yield (
+            f"Commit {version.commit[:7]} is dated on time, but late by {newest.clock}, "
+            "so it does not count."
+        )
     if not attempt:
         return
     version = attempt.version
@@ -97,6 +103,15 @@ def remarks(case: Case, dated: list[Dated], attempt: Attempt | None) -> Iterator
     for id, override in case.overrides.items():
         if attempt.scores and override.points != attempt.scores.points[id]:
             yield f"{id} is overridden: {override.points:g}, not {attempt.scores.points[id]}."
+
+
+def arrived_late(case: Case, dated: list[Dated]) -> bool:
+    """Whether the newest commit is dated on time, but reached the repository late."""
+    if not dated or case.deadline.commit:
+        return False
+    version, newest = dated[-1]
+    claimed, found = (case.rules.days_late(case.deadline.due, one.time) for one in dated[-1])
+    return bool(version.commit and newest.clock != VOUCHED and found and not claimed)
 
 
 def _time_matters(rules: Rules) -> bool:
