@@ -126,18 +126,25 @@ class Server:
         os._exit(0)
 
     def pulse(self) -> None:
-        """Keep telling the judge where the student's code is, and if it is still the same call."""
-        previous = None
         while True:
             time.sleep(PULSE_SECONDS)
             with suppress(Exception):  # such as a MemoryError that the student brought on
-                main = sys._current_frames()[threading.main_thread().ident or 0]
-                stack = list(traceback.walk_stack(main))[::-1]
-                call = next((f for f, _ in stack if f.f_code.co_filename in self.code.files), None)
-                if call:
-                    trace, moved_on = self.code.locate(stack), call is not previous
-                    self.send(Pulse(trace, moved_on, self.code.output.ends()))
-                    previous = call
+                if position := self.position():
+                    self.send(position)
+
+    def position(self) -> Pulse | None:
+        """Where the student's code is, and if it is still the same call.
+
+        It keeps no frame, which would keep open a file that the student has let go of.
+        """
+        main = sys._current_frames()[threading.main_thread().ident or 0]
+        stack = list(traceback.walk_stack(main))[::-1]
+        call = next((f for f, _ in stack if f.f_code.co_filename in self.code.files), None)
+        if not call:
+            return None
+        is_new = call.f_trace_lines
+        call.f_trace_lines = False  # which only a debugger reads, so it can mark a call as seen
+        return Pulse(self.code.locate(stack), is_new, self.code.output.ends())
 
     def send_items(self, items: list[Any]) -> None:
         if items and isinstance(items[0], bytes):

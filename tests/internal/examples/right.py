@@ -208,6 +208,22 @@ EXAMPLES = [
         ),
     ),
     boggle(
+        "a-file-that-is-closed-by-returning",
+        part="1",
+        add="""
+            from pathlib import Path
+            def note(text):
+                scratch = open("note.txt", "w")
+                scratch.write(text)
+                time.sleep(0.25)
+            def loadBoard(filename, load=loadBoard):
+                if not Path("note.txt").exists():
+                    note("begun")
+                    assert Path("note.txt").read_text() == "begun"
+                return load(filename)
+        """,
+    ),
+    boggle(
         "textbook-prefix-set",
         swap={
             "    promising: dict": "    prefixes = {w[:i] for w in words for i in range(1, len(w) + 1)}\n    promising: dict",
