@@ -211,15 +211,16 @@ EXAMPLES = [
         "a-file-that-is-closed-by-returning",
         part="1",
         add="""
-            from pathlib import Path
+            notes = []
             def note(text):
                 scratch = open("note.txt", "w")
                 scratch.write(text)
                 time.sleep(0.25)
             def loadBoard(filename, load=loadBoard):
-                if not Path("note.txt").exists():
+                if not notes:
                     note("begun")
-                    assert Path("note.txt").read_text() == "begun"
+                    notes.append(open("note.txt").read())
+                assert notes == ["begun"]
                 return load(filename)
         """,
     ),
