@@ -223,7 +223,8 @@ def test_neither_a_global_nor_a_crash_in_a_check_reaches_the_next_student(classr
         file.write("# student03\n")
     done = classroom.grade("--jobs", "1", status=2, cwd=master)
     assert "student03 was not graded on dogcat-partq: Grading ended with status 9" in done.stderr
-    assert classroom.column("automatic") == ["11", "6", "", "", "10"]
+    assert classroom.column("automatic") == ["11", "6", "9", "", "10"]  # 9 for an earlier version
+    assert (classroom.column("status")[2], classroom.column("total")[2]) == ("grader error", "")
 
 
 @pytest.mark.slow

@@ -116,7 +116,7 @@ def test_changes_are_released_again_but_never_over_other_work(master, release, t
         file.write(textwrap.dedent(check))
     edit(master / "course.toml", "repr = 2", "repr = 5\nshout = 1 # private remark")
     edit(master / "course.toml", '"goal-test", "repr"', '"goal-test", "repr", "shout"')
-    edit(master / "course.toml", "# due = YYYY-MM-DDT23:59:00", "due = 2100-04-01")
+    edit(master / "course.toml", "due = 2099-03-04T23:59:00", "due = 2100-04-01")
     assert "model solutions 12/12" in release().stdout
     assert "Thursday 01 April 2100, 23:59" in (out / "docs" / "dogcat.md").read_text(
         encoding="utf-8"
