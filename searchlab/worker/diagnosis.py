@@ -8,6 +8,7 @@ from searchlab.submission import Submission
 from searchlab.worker.inside.messages import Trace
 
 ENDLESS = "look for a loop that never ends, or for far more work than is needed."
+NULL_BYTES = "source code string cannot contain null bytes"  # no SyntaxError before 3.11.4
 CONFLICT_MARKER = re.compile(rb"(?m)^(<{7}|>{7}) ")
 HINTS = {
     "SystemExit": "only the main program should exit. Return a value or raise an exception.",
@@ -38,7 +39,7 @@ def explain_error(trace: Trace, submission: Submission, limits: Limits) -> Failu
     elif trace.kind == "ModuleNotFoundError" and "searchlab" in trace.message:
         headline = "Your code imports searchlab, the grader, which it may not use."
         return Failure(headline, where=listing, cause="imports the grader", place=trace.place)
-    elif trace.column:
+    elif trace.column or trace.message == NULL_BYTES:
         headline = f"Python cannot read your file. {trace.kind}: {trace.message}"
         hint = "save the file as UTF-8." if re.search("null|utf", trace.message) else hint
         if any(map(CONFLICT_MARKER.search, submission.files.values())):

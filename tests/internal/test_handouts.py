@@ -91,7 +91,7 @@ def test_one_edit_changes_the_values_everywhere_and_fails_last_years_work(master
     assert "Total score: 32 points" in (master / "docs/boggle.md").read_text("utf-8")
     shutil.copy(ROOT / "boggle.py", out)
     for folder, status in ((master, 0), (out, 1)):
-        done, _ = graded(folder, "--check", "boggle/report-score", "--course", quick)
+        done, _ = graded(folder, "--check", "boggle/report-score", "--course", quick, cwd=master)
         assert done.returncode == status
     assert "1 for 3 or 4; 4 for 5;" in done.stdout
 

@@ -116,10 +116,9 @@ class Sheet(ABC):
         for row, why, subject in self.refusals:
             extra = row.raw[len(old.columns) :] if old else ()
             table.append([*(row.first(column) for column in columns), *extra])
-            about = "".join(f", {name}" for name in subject[1:] if name)
-            moved = f" (It was row {row.number}, and is now at the top.)"
-            problem = f"{self.path}, row {len(table)}{about}: {why}"
-            problems.append(problem if row.number == len(table) else problem + moved)
+            whose = f" ({', '.join(filter(None, subject[1:]))})" if subject else ""
+            moved = "" if row.number == len(table) else f" It was row {row.number}."
+            problems.append(f"{self.path}, row {len(table)}: {why}{whose}{moved}")
         refused = {refusal.subject for refusal in self.refusals}
         for blank, cells in rows:
             if blank.subject[:3] in refused:

@@ -80,7 +80,7 @@ def remarks(case: Case, dated: list[Dated], attempt: Attempt | None) -> Iterator
         if newest.time and is_shut_out and not (attempt and rules.has_later_part):
             which = filter(None, [version.commit[:7], when(rules.localize(newest.time))])
             yield f"Later work was not graded: {', '.join(which)}."
-    if arrived_late(case, dated) and not (attempt and attempt.version is dated[-1][0]):
+    if arrived_late(case, dated, attempt) and not (attempt and attempt.version is dated[-1][0]):
         version, newest = dated[-1]
         yield (
             f"Commit {version.commit[:7]} is dated on time, but late by {newest.clock}, "
@@ -105,11 +105,14 @@ def remarks(case: Case, dated: list[Dated], attempt: Attempt | None) -> Iterator
             yield f"{id} is overridden: {override.points:g}, not {attempt.scores.points[id]}."
 
 
-def arrived_late(case: Case, dated: list[Dated]) -> bool:
+def arrived_late(case: Case, dated: list[Dated], attempt: Attempt | None) -> bool:
     """Whether the newest commit is dated on time, but reached the repository late."""
     if not dated or case.deadline.commit:
         return False
     version, newest = dated[-1]
+    is_complete = attempt and not attempt.days_late and attempt.earned >= case.rules.out_of
+    if is_complete and case.rules.has_later_part:  # so this is work on the next part
+        return False
     claimed, found = (case.rules.days_late(case.deadline.due, one.time) for one in dated[-1])
     return bool(version.commit and newest.clock != VOUCHED and found and not claimed)
 

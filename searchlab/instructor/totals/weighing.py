@@ -63,7 +63,7 @@ class Weighing:
             by_hand=self.by_hand,
             holds=tuple(dict.fromkeys(holds)),
             remarks=tuple(remark for remark in remarks if remark not in holds),
-            arrived_late=not self.by_hand and review.arrived_late(case, self.dated),
+            arrived_late=not self.by_hand and review.arrived_late(case, self.dated, attempt),
             errors=() if self.by_hand else tuple(self._errors()),
             to_grade=to_grade,
         )
