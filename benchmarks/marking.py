@@ -42,8 +42,12 @@ def mark(number: int, link: str) -> dict[str, float]:
     ALL_IN.wait()
     for count in range(EACH):
         time.sleep(rng.uniform(0, 2 * PAUSE))
-        seen, comment = re.findall('name="seen" value="(.*?)"', text)[0], f"{number} {count}"
-        form = urlencode({"seen": seen, "points": 2, "comment": comment})
+        own_form, comment = (
+            re.findall(r'(?s)action="/mark/.*?</form>', text)[0],
+            f"{number} {count}",
+        )
+        hidden = dict(re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', own_form))
+        form = urlencode(hidden | {"points": 2, "comment": comment})
         started = time.perf_counter()
         browser.open(page.url, form.encode()).read()
         page = browser.open(f"{onward}?from={page.url.rpartition('/')[2]}")
