@@ -1,19 +1,29 @@
 """An assignment, or one part of it: what is graded in one go."""
 
+import gzip
 import importlib
 import importlib.util
+import re
 import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
 
+import msgspec
 from msgspec import structs
 
 from searchlab.course import ROOT, Assignment, Course, Limits, convert, load_course
-from searchlab.errors import UsageError
+from searchlab.errors import GraderError, UsageError
+from searchlab.files import Tree, read_tree
 
 T = TypeVar("T")
+KIT = "searchlab.kits.search"
+KIT_PROBE = f"{KIT}.probe"
+KIT_FILES = ("make_table", "explore", "analysis", "evidence")  # an assignment's own come first
+TABLE = "table.msgpack.gz"
+MARKER = re.compile(rb"BEGIN\sSOLUTION")
+_tables: dict[object, bytes] = {}
 _in_force: dict[str, dict[str, Any]] = {}  # by assignment: the settings of its imported checks
 
 
@@ -55,11 +65,55 @@ class Deliverable:
         changed = structs.replace(self.limits, **limits)
         return replace(self, course=structs.replace(self.course, limits=changed))
 
+    @property
+    def folder(self) -> Path:
+        """Where its checks are."""
+        return self.root / "tests" / self.name
+
+    @property
+    def model(self) -> Tree:
+        """The model solution, or nothing if this copy has a stub or a student's file there."""
+        files = read_tree(self.root, self.assignment.module)
+        return files if any(map(MARKER.search, files.values())) else {}
+
+    @property
+    def is_on_the_kit(self) -> bool:
+        return (self.folder / "kit.py").exists()
+
+    @property
+    def has_table_from_model(self) -> bool:
+        return self.is_on_the_kit and not (self.folder / "make_table.py").exists()
+
+    @property
+    def table(self) -> Any:
+        """The answers that make_table.py works out. A release has them in place of that file."""
+        stored = self.folder / TABLE
+        packed = gzip.decompress(stored.read_bytes()) if stored.exists() else self.make_table()
+        if not packed:
+            raise GraderError(f"tests/{self.name} has neither make_table.py nor {TABLE}.")
+        settings, table = msgspec.msgpack.decode(packed)
+        if settings != msgspec.json.encode(self.assignment.settings):
+            raise GraderError(
+                f"{self.title}'s settings in course.toml are not those that it was released with."
+            )
+        return table
+
+    def make_table(self) -> bytes:
+        """The table with the settings that it is true for, packed. Empty if there is none."""
+        if not (maker := self.module("make_table")):
+            return b""
+        settings = msgspec.json.encode(self.assignment.settings)
+        key = maker, self.root, self.name, settings, *self.model.values()
+        if key not in _tables:
+            _tables[key] = msgspec.msgpack.encode([settings, maker.make_table(self)])
+        return _tables[key]
+
     def module(self, name: str) -> ModuleType | None:
-        """One of the files beside its checks, such as `analysis`, if it has that one."""
+        """One of the files beside its checks, such as `analysis`, or else the kit's, or None."""
+        if not (self.folder / f"{name}.py").exists():
+            is_the_kits = self.is_on_the_kit and name in KIT_FILES
+            return importlib.import_module(f"{KIT}.{name}") if is_the_kits else None
         tests = self.root / "tests"
-        if not (tests / self.name / f"{name}.py").exists():
-            return None
         if "tests" not in sys.modules:  # found by its place, never on a path that a student has
             spec = importlib.util.spec_from_file_location("tests", tests / "__init__.py")
             assert spec
@@ -69,7 +123,7 @@ class Deliverable:
             for stale in [module for module in sys.modules if f"{module}.".startswith(own)]:
                 del sys.modules[stale]  # its tables were worked out from other settings
         _in_force[self.name] = self.assignment.settings
-        if (tests / self.name / "rules.py").exists():  # first, so that a mistake there is named
+        if (self.folder / "rules.py").exists():  # first, so that a mistake there is named
             importlib.import_module(f"tests.{self.name}.rules")
         return importlib.import_module(f"tests.{self.name}.{name}")
 

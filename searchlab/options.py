@@ -1,5 +1,6 @@
 """How one grading is to be done."""
 
+import os
 import random
 from dataclasses import dataclass
 
@@ -9,9 +10,14 @@ class Options:
     seed: int = 0
     exhaustive: bool = False
     only: tuple[str, ...] = ()  # check ids; all of them if empty
-    cores: int | None = None  # for an exhaustive check to use; by default, all
+    cores: int | None = None  # for this one grading to use; by default, all
     evidence: bool = False  # also measure the code, for whoever marks the written answers
     is_our_own: bool = False  # the instructor wrote the code, so it may run with no sandbox
+    at_a_glance: bool = False  # only the fewest cases, up to the first failure: this is no grade
+
+    @property
+    def core_count(self) -> int:
+        return self.cores or os.cpu_count() or 1
 
     def rng(self, purpose: str) -> random.Random:
         """A stream of its own for each purpose, so that one check never shifts another's cases."""

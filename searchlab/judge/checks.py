@@ -5,27 +5,22 @@ import functools
 import random
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from typing import Any, Concatenate, ParamSpec, TypeVar
-
-import hypothesis
-from hypothesis.internal.conjecture import providers
-from hypothesis.strategies import SearchStrategy
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from searchlab.errors import Failure, Fault, TooSlow
 from searchlab.worker.pace import Floor
 from searchlab.worker.student import Student
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
 
 P = ParamSpec("P")
 T = TypeVar("T")
 MOST_SHRINKS = 200
 NO_COMMAND_SHOWS = ("no file", "imports the grader", "interference")  # causes of faults
 GENERATED = Floor(20, share=0.2)
-
-# Hypothesis mixes in constants from whatever source is imported, and has no setting against it.
-# The cases would then depend on how the grader was installed and started, not on the seed alone.
-# This is private to hypothesis, so pyproject.toml pins the version on which it is tested.
-vars(providers)["is_local_module_file"] = lambda path: False
 
 
 def for_each(student: Student, cases: Iterable[T], expect: Callable[[T], object]) -> None:
@@ -40,11 +35,19 @@ def for_each(student: Student, cases: Iterable[T], expect: Callable[[T], object]
 def for_all(
     student: Student,
     rng: random.Random,
-    cases: SearchStrategy[T],
+    cases: "SearchStrategy[T]",
     expect: Callable[[T], object],
     examples: int = 40,
 ) -> None:
     """Call `expect` on generated cases, and raise its Failure for the simplest that fails."""
+    import hypothesis  # which is slow to import, and not every assignment uses
+    from hypothesis.internal.conjecture import providers
+
+    # Hypothesis mixes in constants from whatever source is imported, and has no setting against
+    # it. The cases would then depend on how the grader was started, not on the seed alone.
+    # This is private to hypothesis, so pyproject.toml pins the version on which it is tested.
+    vars(providers)["is_local_module_file"] = lambda path: False
+
     failures: list[tuple[Failure, T]] = []
     budget, floor = student.budget, GENERATED._replace(cases=min(GENERATED.cases, examples))
     started, allowance, tried = budget.used, budget.allowance(0.1), 0
@@ -85,6 +88,8 @@ def for_all(
 
 def warm_up() -> None:
     """Hypothesis imports a good deal more on its first run."""
+    import hypothesis.strategies
+
     with tempfile.TemporaryDirectory() as home:
         hypothesis.configuration.set_hypothesis_home_dir(home)
         settings = hypothesis.settings(max_examples=2, database=None, deadline=None)
@@ -139,8 +144,9 @@ def once(function: Callable[Concatenate[Student, P], T]) -> Callable[Concatenate
     def remembering(student: Student, /, *args: P.args, **kwargs: P.kwargs) -> T:
         key = (function, args, *kwargs.items())
         if key not in student.memo:
+            begun = student.begun.get((remembering, args))
             try:
-                student.memo[key] = function(student, *args, **kwargs)
+                student.memo[key] = begun.result() if begun else function(student, *args, **kwargs)
             except Fault as fault:
                 fault.cause = fault.cause or repr(key)
                 student.memo[key] = fault
@@ -150,6 +156,23 @@ def once(function: Callable[Concatenate[Student, P], T]) -> Callable[Concatenate
         return answer
 
     return remembering
+
+
+def begin(student: Student, question: Callable[..., object], each: Iterable[object]) -> None:
+    """If a core is free, have a second worker start on a `@once` function, for each argument."""
+    if student.options.core_count < 2:
+        return
+    twin, thread = student.twin(), ThreadPoolExecutor(1)
+    for argument in each:
+        student.begun[question, (argument,)] = thread.submit(question, twin, argument)
+    thread.submit(twin.close)
+
+    @student.at_the_end.callback
+    def stop() -> None:
+        twin.budget.give_up()
+        thread.shutdown()
+        for note in twin.notes:
+            student.note(note)
 
 
 def shared(oracle: Callable[P, T]) -> Callable[P, T]:

@@ -4,6 +4,8 @@ import functools
 import gc
 import math
 import operator
+import sys
+import tempfile
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
@@ -36,14 +38,15 @@ def grade(
     cores: int | None = None,
     evidence: bool = False,
     is_our_own: bool = False,
+    at_a_glance: bool = False,
 ) -> Result:
     """Run the deliverable's checks on the snapshot. Options explains the keywords."""
     if exhaustive:
         deliverable = deliverable.with_limits(seconds=math.inf)
     submission = collect(snapshot, deliverable.assignment, deliverable.limits)
-    options = Options(seed, exhaustive, only, cores, evidence, is_our_own)
+    options = Options(seed, exhaustive, only, cores, evidence, is_our_own, at_a_glance)
     student = Student(deliverable.course, deliverable.name, submission, options, deliverable.root)
-    with closing(student):
+    with closing(student), student.at_the_end:
         student.launch()
         _run_checks(judge := Judge(student), deliverable)
         tables = _measure(student) if evidence and deliverable.written else {}
@@ -96,7 +99,10 @@ def _run_checks(judge: Judge, deliverable: Deliverable) -> None:
     folders = [top / deliverable.name for top in (tests, tests / "hidden")]
     arguments += [folder for folder in folders if folder.is_dir()]
     gc.set_threshold(100_000)  # answers are many small lists, and none is garbage in a cycle
-    with pytest.MonkeyPatch.context() as patch:
+    with pytest.MonkeyPatch.context() as patch, tempfile.TemporaryDirectory() as scratch:
+        patch.setenv("HYPOTHESIS_STORAGE_DIRECTORY", scratch)  # or it writes in the current folder
+        if configuration := sys.modules.get("hypothesis.configuration"):  # which reads that once
+            configuration.set_hypothesis_home_dir(scratch)
         for variable in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
             patch.delenv(variable, raising=False)
         if pytest.main(list(map(str, arguments)), [judge]) == pytest.ExitCode.INTERRUPTED:

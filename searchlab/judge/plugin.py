@@ -3,13 +3,12 @@
 import inspect
 import math
 import random
-import tempfile
 import traceback
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import pytest
-from hypothesis.configuration import set_hypothesis_home_dir
 
 from searchlab.errors import Failure, Fault, GraderError
 from searchlab.judge.outcome import Outcome
@@ -26,8 +25,9 @@ def recognize(item: pytest.Item, root: Path) -> Outcome | None:
         return None
     name = item.originalname.removeprefix("test_").replace("_", "-")
     title = (inspect.getdoc(item.function) or name).splitlines()[0]
+    title = getattr(item.cls, "titles", {}).get(name, title)
     parameters = item.callspec.params if hasattr(item, "callspec") else {}
-    if hasattr(item, "callspec"):
+    if parameters and item.callspec.id:
         name, title = f"{name}-{item.callspec.id}", f"{title} ({item.callspec.id})"
     return Outcome(
         folder.name,
@@ -36,7 +36,9 @@ def recognize(item: pytest.Item, root: Path) -> Outcome | None:
         hidden=folder.parent != tests,
         after_any=item.get_closest_marker("after_any") is not None,
         about=next((marker.args[0] for marker in item.iter_markers("about")), ""),
-        needs=[marker.args[0].format(**parameters) for marker in item.iter_markers("needs")],
+        needs=[
+            mark.args[0].format(**parameters).rstrip("-") for mark in item.iter_markers("needs")
+        ],
     )
 
 
@@ -52,7 +54,6 @@ class Judge:
         self.outcomes: dict[str, Outcome] = {}  # by name
         self.errors: list[str] = []
         self._collected_all = True
-        self._hypothesis_home = tempfile.TemporaryDirectory()
 
     @pytest.fixture
     def student(self) -> Student:
@@ -63,6 +64,11 @@ class Judge:
     def options(self) -> Options:
         """The seed, and whether to be exhaustive."""
         return self.subject.options
+
+    @pytest.fixture
+    def table(self) -> Any:
+        """What the assignment's make_table.py worked out."""
+        return self.deliverable.table
 
     @pytest.fixture
     def rng(self, request: pytest.FixtureRequest) -> random.Random:
@@ -87,7 +93,6 @@ class Judge:
             self.errors.append(f"{report.nodeid} does not load.\n{report.longrepr}")
 
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        set_hypothesis_home_dir(self._hypothesis_home.name)
         checks = {outcome.name: item for item in items if (outcome := self._enroll(item))}
         items[:] = [checks[name] for name in self.deliverable.checks if name in checks]
         for name in self.deliverable.checks:
@@ -101,6 +106,8 @@ class Judge:
 
     def pytest_runtest_protocol(self) -> bool | None:
         """Skip the rest once they can change nothing that was asked for."""
+        if self.subject.options.at_a_glance and self.subject.charged:
+            return True
         everything = list(self.outcomes.values())
         asked = [outcome for outcome in everything if outcome.id in self.subject.options.only]
         return True if asked and all(outcome.is_settled(everything) for outcome in asked) else None
@@ -131,16 +138,14 @@ class Judge:
             if self.deliverable.checks[outcome.name]:
                 student.charged[outcome.name] = error
         elif isinstance(error, GraderError):
-            self.errors.append(f"{outcome.id}: {error}")
+            if not any(earlier.endswith(f": {error}") for earlier in self.errors):
+                self.errors.append(f"{outcome.id}: {error}")
         else:
             detail = "".join(traceback.format_exception(error, limit=-3))
             self.errors.append(f"{outcome.id}: {detail.rstrip()}")
 
     def pytest_configure(self, config: pytest.Config) -> None:
         config.option.tbstyle = "no"  # slow to make, and our explanations replace them
-
-    def pytest_unconfigure(self) -> None:
-        self._hypothesis_home.cleanup()
 
     def _enroll(self, item: pytest.Item) -> Outcome | None:
         if outcome := recognize(item, self.deliverable.root):

@@ -17,10 +17,15 @@ class Budget:
         self.used = 0.0
         self.hung_in: set[str] = set()  # the student's functions that have had to be stopped
         self._paused_at: float | None = None
+        self._is_wanted = True
 
     @property
     def left(self) -> float:
-        return self.limits.seconds * STUDENTS_SHARE - self.used
+        return self.limits.seconds * STUDENTS_SHARE - self.used if self._is_wanted else 0
+
+    def give_up(self) -> None:
+        """End the call that is running, and refuse any more. Another thread may ask this."""
+        self._is_wanted = False
 
     def allowance(self, share: float) -> float:
         """That share of the time limit in seconds, or less if time is running short."""

@@ -80,7 +80,9 @@ def _listeners(folder: Path) -> Iterator[socket.socket]:
 
 def _ask(targets: list[object], folder: Path) -> list[str]:
     settings = {"files": ["empty.py"], "data_files": [], "skipped_lines": []}
-    worker = Worker({"empty.py": b""}, PROBE.read_bytes(), Limits(), [folder], **settings)
+    worker = Worker(
+        {"empty.py": b""}, {"probe.py": PROBE.read_bytes()}, Limits(), [folder], **settings
+    )
     try:
         worker.send(Call("attempt", targets, PATIENCE))
         while True:

@@ -4,11 +4,10 @@ Their code may have handed the probe something unusable, changed the probe, or f
 so the worker's word counts for nothing. The same request is put to the model solution instead.
 """
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
-from searchlab.deliverable import Deliverable
+from searchlab.deliverable import KIT_PROBE, Deliverable
 from searchlab.errors import Fault, GraderError
 from searchlab.files import digest, read_tree
 from searchlab.submission import Submission, manifest
@@ -22,9 +21,12 @@ def require_sound_probe(
 ) -> None:
     """Raise a GraderError if the probe fails in that way without the student's help."""
     root, name = deliverable.root, f"tests/{deliverable.name}/probe.py"
+    if probe.startswith(KIT_PROBE):
+        name = f"{KIT_PROBE.replace('.', '/')}.py"
     if provided := manifest(root):
         # A release has no model solution, but its probes were tried on one when it was made.
-        trace = claimed if provided.get(name) != digest((root / name).read_bytes()) else None
+        is_edited = any(provided.get(name) != digest(one) for one in read_tree(root, name).values())
+        trace = claimed if is_edited else None
     else:
         trace = _models_error(deliverable, probe, args)
     if trace and (trace.kind, trace.probe_line) == (claimed.kind, claimed.probe_line):
@@ -33,10 +35,10 @@ def require_sound_probe(
 
 
 def _models_error(deliverable: Deliverable, probe: str, args: Sequence[Any]) -> Trace | None:
-    files = read_tree(deliverable.root, deliverable.assignment.module)
-    if not any(re.search(rb"BEGIN\sSOLUTION", source) for source in files.values()):
+    if not deliverable.model:
         return None
-    session = Session(deliverable, Submission(deliverable.root, files), Budget(deliverable.limits))
+    model = Submission(deliverable.root, deliverable.model)
+    session = Session(deliverable, model, Budget(deliverable.limits))
     try:
         for request in [("load", ()), (probe, args)]:
             *_, last = session.converse(*request, lambda spent: spent > deliverable.limits.seconds)

@@ -3,17 +3,15 @@
 import re
 
 from searchlab.course import Limits
-from searchlab.errors import Failure, Overran, Stopped, Unwritten
+from searchlab.errors import Failure, Stopped, Unwritten
 from searchlab.submission import Submission
 from searchlab.worker.inside.messages import Trace
 
-ENDLESS = "look for a loop that never ends, or for far more work than is needed."
 NULL_BYTES = "source code string cannot contain null bytes"  # no SyntaxError before 3.11.4
 CONFLICT_MARKER = re.compile(rb"(?m)^(<{7}|>{7}) ")
 HINTS = {
     "SystemExit": "only the main program should exit. Return a value or raise an exception.",
     "EOFError": "take out input(), breakpoint() and pdb, or move them into the main program.",
-    "RecursionError": "which case is meant to end the recursion, and is it ever reached?",
     "TabError": "indent with spaces only. Most editors can convert tabs to spaces.",
     "ModuleNotFoundError": "is it spelled rightly, and is it part of Python or of your submission?",
 }
@@ -56,13 +54,12 @@ def explain_error(trace: Trace, submission: Submission, limits: Limits) -> Failu
     )
 
 
-def explain_stop(what: str, trace: Trace, submission: Submission, hint: str = "") -> Stopped:
+def explain_stop(kind: type[Stopped], what: str, trace: Trace, submission: Submission) -> Stopped:
     """For a worker that had to be stopped, or died; `what` completes a sentence about the call."""
     listing = quote(trace, submission)
-    return (Overran if hint == ENDLESS else Stopped)(
+    return kind(
         f"{subject(trace)} {what}.",
         where=["It was here:", *listing] if listing else [],
-        hint=hint,
         cause=f"stopped in {trace.function or trace.frames[:1]}",
         culprit=trace.function,
         place=trace.place,

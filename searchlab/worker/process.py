@@ -41,7 +41,7 @@ class Silence(Enum):
 
 class Worker:
     def __init__(
-        self, work: Tree, probe: bytes, limits: Limits, private: list[Path], **settings: Any
+        self, work: Tree, probes: Tree, limits: Limits, private: list[Path], **settings: Any
     ) -> None:
         """Start a worker in a new folder that holds `work`, out of sight of `private` folders."""
         _require_room(work)
@@ -55,11 +55,7 @@ class Worker:
             "disk_bytes": limits.disk_mb * 2**20,
             "output_bytes": limits.output_kb * 2**10,
         }
-        inside = {
-            "main.py": MAIN,
-            "probe.py": probe,
-            "settings.json": json.dumps(settings).encode(),
-        }
+        inside = probes | {"main.py": MAIN, "settings.json": json.dumps(settings).encode()}
         write_tree(self.scratch / "inside", inside)
         write_tree(self.scratch / "inside" / "_searchlab_worker", read_tree(INSIDE, "."))
         self._crash_log = tempfile.TemporaryFile()  # noqa: SIM115 (stop closes it)

@@ -1,15 +1,17 @@
 """One worker with a student's files in it: each request, its replies, and the limits on it."""
 
 import math
+import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from searchlab.deliverable import Deliverable
-from searchlab.errors import GraderError, TooSlow
-from searchlab.files import read_tree
+from searchlab.course import PACKAGE
+from searchlab.deliverable import KIT_PROBE, Deliverable
+from searchlab.errors import GraderError, Overran, Stopped, TooSlow
+from searchlab.files import Tree, read_tree
 from searchlab.submission import Submission
 from searchlab.worker.budget import Budget
-from searchlab.worker.diagnosis import ENDLESS, explain_stop, read_crash_log
+from searchlab.worker.diagnosis import explain_stop, read_crash_log
 from searchlab.worker.inside.messages import (
     Call,
     Cancel,
@@ -21,11 +23,13 @@ from searchlab.worker.inside.messages import (
     Ready,
     Reply,
     Trace,
+    Where,
 )
 from searchlab.worker.meter import TICK, Meter
 from searchlab.worker.process import Silence, Worker
 
 START_SECONDS = 60
+LAST_PULSE_SECONDS = 1
 Enough = Callable[[float], bool]  # given the seconds spent on a stream, whether to end it
 
 
@@ -42,12 +46,13 @@ class Session:
         folder = submission.folder.resolve()
         self.worker = Worker(
             submission.files | submission.data | support,
-            (deliverable.root / "tests" / deliverable.name / "probe.py").read_bytes(),
+            _probes(deliverable),
             self.limits,
             private=[folder, folder.parent, deliverable.root],
             files=list(submission.files),
             data_files=list(submission.data),
             skipped_lines=list(skipped_lines),
+            kit_probe=KIT_PROBE if deliverable.is_on_the_kit else "",
         )
         self._meter: Meter | None = None
         self.busy = False  # a request is unanswered, so the worker is of no more use
@@ -112,9 +117,9 @@ class Session:
 
     def _enforce_limits(self, reply: Reply | Silence | None, waited: float, stuck: float) -> None:
         """`stuck` is how long one and the same call into the student's code has lasted."""
-        hint, patience = "", self.budget.patience(self.where.innermost or None)
+        kind, patience = Stopped, self.budget.patience(self.where.innermost or None)
         if reply is Silence.ENDED:
-            what, hint = "ended Python itself", "look for os._exit, or for a crash in C code."
+            what = "ended Python itself, as os._exit or a crash in C code does"
         elif reply is Silence.GARBLED:
             what = "wrote into the grader's own pipe"
         elif self.meter.excess:
@@ -122,8 +127,7 @@ class Session:
         elif waited > patience and stuck < patience / 2 and not self.loading_line:
             raise self._too_slow(f"for one case took over {patience:g} s, which is the limit")
         elif waited > patience:
-            what = f"was stopped after {patience:g} s"
-            hint = ENDLESS
+            kind, what = Overran, f"was stopped after {patience:g} s without having finished"
             self.budget.hung_in.add(self.where.innermost)
         elif self.budget.left <= 0:
             raise self._too_slow(
@@ -131,12 +135,24 @@ class Session:
             )
         else:
             return
+        if reply is not Silence.ENDED:
+            self._ask_where()
         crash = read_crash_log(self.worker.last_words(), self.submission)
         if not self.where.frames or reply is Silence.ENDED:
             self.where = crash
         if not self.where.frames and self.loading_line:
             self.where = Trace([(next(iter(self.submission.files)), self.loading_line, "<module>")])
-        raise explain_stop(what, self.where, self.submission, hint)
+        raise explain_stop(kind, what, self.where, self.submission)
+
+    def _ask_where(self) -> None:
+        """Learn the arguments of the call that is running, if the worker can still say."""
+        self.worker.send(Where())
+        deadline = time.monotonic() + LAST_PULSE_SECONDS
+        while time.monotonic() < deadline:
+            reply = self.worker.receive(TICK)
+            if isinstance(reply, Pulse) and reply.is_last:
+                self.where = reply.trace if reply.trace.frames else self.where
+                return
 
     def _too_slow(self, what: str) -> TooSlow:
         calls = f"the calls of {self.where.function}" if self.where.function else "its calls"
@@ -145,3 +161,14 @@ class Session:
             f"Your code is too slow to check: {calls} {what}.",
             cause="out of time" if self.budget.left <= 0 else "",
         )
+
+
+def _probes(deliverable: Deliverable) -> Tree:
+    """The assignment's probe.py, and the kit's under the name by which that may import it."""
+    files = {"probe.py": b""} | read_tree(deliverable.folder, "probe.py")
+    if deliverable.is_on_the_kit:
+        packages = KIT_PROBE.split(".")[:-1]
+        for depth in range(1, len(packages) + 1):
+            files["/".join([*packages[:depth], "__init__.py"])] = b""
+        files |= read_tree(PACKAGE.parent, "/".join([*packages, "probe.py"]))
+    return files

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
-import msgspec
-
 from searchlab.course import ROOT, Course
-from searchlab.deliverable import Deliverable
+from searchlab.deliverable import KIT_PROBE, Deliverable
 from searchlab.errors import Failure, Fault, GraderError, Stopped, TooSlow
 from searchlab.feedback import both_ends, last_lines
 from searchlab.files import read_tree
 from searchlab.options import Options
 from searchlab.submission import Submission
+from searchlab.worker.answers import of_kind
 from searchlab.worker.budget import Budget
 from searchlab.worker.canary import require_confinement
 from searchlab.worker.control import require_sound_probe
@@ -45,11 +46,15 @@ class Student:
         if self._is_somebody_elses():
             require_confinement()
         self.budget = Budget(self.limits)
+        if self.options.at_a_glance:
+            self.budget.longest_allowance = 0
         self.notes: list[str] = list(submission.notes)
         self.passed: set[str] = set()  # the names of the checks passed so far
         self.charged: dict[str, Fault] = {}  # and of those that have lost points, with the reason
         self.allowed_for: set[str] = set()  # those whose faults the current check has let pass
         self.memo: dict[Any, Any] = {}  # for checks.once
+        self.begun: dict[Any, Future[Any]] = {}  # for checks.begin
+        self.at_the_end = ExitStack()  # whatever is to be closed when the grading is over
         self._session: Session | None = None
         self._spare: Session | None = None  # started, but with nothing loaded yet
         self._troubles: list[Trace] = []
@@ -61,9 +66,9 @@ class Student:
     def call(self, probe: Callable[..., T], *args: Any) -> T:
         """Run a function of the assignment's probe.py in the worker, and return its answer."""
         self._start()
-        *_, done = self._converse(probe.__name__, args)
+        *_, done = self._converse(_name(probe), args)
         assert isinstance(done, Done)
-        answer: T = _validate(done.value, probe.__annotations__["return"])
+        answer: T = of_kind(done.value, probe.__annotations__["return"])
         return answer
 
     def stream(
@@ -83,10 +88,10 @@ class Student:
         (kind,) = get_args(probe.__annotations__["return"])
         pace = Pace(self.budget, share, planned, floor)
         try:
-            for reply in self._converse(probe.__name__, args, pace.enough):
+            for reply in self._converse(_name(probe), args, pace.enough):
                 if isinstance(reply, Items):
                     pace.count(len(reply.values))
-                    yield from _validate(reply.values, list[kind])  # type: ignore[valid-type]
+                    yield from of_kind(reply.values, list[kind])  # type: ignore[valid-type]
                 else:
                     pace.finish(reply.cut_short)
         except TooSlow:
@@ -262,8 +267,6 @@ def _top_line(trace: Trace) -> int:
     return trace.frames[0][1] if trace.frames else 0
 
 
-def _validate(value: Any, kind: Any) -> Any:
-    try:
-        return msgspec.convert(value, kind)
-    except (msgspec.ValidationError, ValueError, OverflowError, RecursionError) as error:
-        raise Failure(f"Your code's answer has the wrong form: {error}.") from None
+def _name(probe: Callable[..., object]) -> str:
+    """What the worker knows a probe by. The kit's are kept apart from an assignment's own."""
+    return f"{KIT_PROBE}.{probe.__name__}" if probe.__module__ == KIT_PROBE else probe.__name__

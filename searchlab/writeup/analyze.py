@@ -2,6 +2,8 @@
 
 import csv
 import sys
+import threading
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +17,8 @@ from searchlab.errors import Fault
 from searchlab.result import printable
 from searchlab.writeup.bench import open_student
 
+REMINDER_SECONDS = 10
+
 
 class Evidence:
     """A folder of tables and plots."""
@@ -25,6 +29,22 @@ class Evidence:
     def table(self, name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         with self._path(f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows([header, *rows])
+
+    @contextmanager
+    def waiting_for(self, what: str) -> Iterator[None]:
+        """Say what is being run, and every few seconds that it still is."""
+        started, is_done = time.monotonic(), threading.Event()
+
+        def remind() -> None:
+            while not is_done.wait(REMINDER_SECONDS):
+                print(f"  still running after {time.monotonic() - started:.0f} s", flush=True)
+
+        print(f"Running {what}", flush=True)
+        threading.Thread(target=remind, daemon=True).start()
+        try:
+            yield
+        finally:
+            is_done.set()
 
     @contextmanager
     def plots(self, name: str, title: str, count: int) -> Iterator[list[Axes]]:
@@ -42,9 +62,12 @@ class Evidence:
 
 def analyze(course: Course, folder: Path, out: Path, seconds: float) -> bool:
     """Whether every study ran. An assignment that is not in the folder is passed over."""
-    outcomes = []
+    outcomes: list[bool | None] = []
     for name in course.assignments:
         analysis = Deliverable(course, name).module("analysis")
+        if not analysis:
+            print(f"{course.heading(name)} has no studies, so there is nothing to analyze.")
+            outcomes.append(None)
         for study in analysis.STUDIES if analysis else ():
             with open_student(course, name, folder, seconds) as student:
                 try:
@@ -56,4 +79,4 @@ def analyze(course: Course, folder: Path, out: Path, seconds: float) -> bool:
                     break
     if any(outcomes):
         print(f"To show a plot in questions.md, write: ![A caption]({out.as_posix()}/NAME.png)")
-    return bool(outcomes) and all(outcomes)
+    return bool(outcomes) and False not in outcomes

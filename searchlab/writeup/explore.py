@@ -34,7 +34,7 @@ def explore(course: Course, name: str, arguments: list[str], folder: Path, out: 
     for what, fault in page.stops.items():
         reasons.setdefault(str(fault), []).append(what)
     stops = [[f"Stopped: {', '.join(whats)}", why] for why, whats in reasons.items()]
-    write_whole(out, _render(page, stops, student.deliverable.root / "tests" / name).encode())
+    write_whole(out, _render(page, stops, Path(module.__file__ or "").parent).encode())
     for heading, why in stops:
         print(f"{heading}\n{why}\n")
     print(f"Wrote {out}. Open it in a browser.")

@@ -3,13 +3,12 @@
 import statistics
 from collections import Counter
 
-from tqdm import tqdm
-
 from searchlab.errors import Stopped
 from searchlab.worker.student import Student
 from searchlab.writeup.analyze import Evidence
 
 from . import solver
+from .oracle import PATHS
 from .trials import Trial, measure, seeded_board, with_nothing_to_load, words_by_length
 
 SIZES = (2, 3, 4)
@@ -29,9 +28,10 @@ def growth(student: Student, evidence: Evidence) -> None:
         for seed in range(1, 1 + (BOARDS_OF_EACH_SIZE if clever or size < 4 else 1))
     ]
     trials: list[Trial] = []
-    for size, seed, clever in tqdm(plan, "Moves and time", unit="board"):
+    for size, seed, clever in plan:
         if all(trial.moves for trial in trials if trial.clever == clever):
-            trials.append(measure_or_give_up(student, seeded_board(size, seed), clever))
+            with evidence.waiting_for(describe(size, seed, clever, student.limits.call_seconds)):
+                trials.append(measure_or_give_up(student, seeded_board(size, seed), clever))
     evidence.table("boggle-growth", Trial._fields, trials)
 
     with evidence.plots("boggle-growth", "Moves and time, by board size", 2) as plots:
@@ -51,20 +51,28 @@ def growth(student: Student, evidence: Evidence) -> None:
             plot.legend()
 
 
+def describe(size: int, seed: int, clever: bool, most_seconds: float) -> str:
+    run = f"your solver on {size}x{size} board {seed}, {'with' if clever else 'without'} cleverness"
+    if clever or size < 4:
+        return run
+    return f"{run}. That is {PATHS[size]:,} moves, and is stopped after {most_seconds:g} s."
+
+
 def measure_or_give_up(student: Student, board: str, clever: bool) -> Trial:
     game = with_nothing_to_load(board)
     try:
         return measure(student, game, clever)
     except Stopped as stop:
-        tqdm.write(f"On {board}: {stop.feedback().what} --seconds raises the time limit.")
+        print(f"On {board}: {stop.feedback().what} --seconds raises the time limit.")
         return Trial(len(game.rows), board, clever, None, None)
 
 
 def word_lengths(student: Student, evidence: Evidence) -> None:
     rows = []
-    for seed in tqdm(range(1, BOARDS_FOR_WORDS + 1), "Words by length", unit="board"):
-        board = seeded_board(4, seed)
-        rows += [(seed, board, *row) for row in words_by_length(student, board)]
+    with evidence.waiting_for(f"your solver on {BOARDS_FOR_WORDS} 4x4 boards, for their words"):
+        for seed in range(1, BOARDS_FOR_WORDS + 1):
+            board = seeded_board(4, seed)
+            rows += [(seed, board, *row) for row in words_by_length(student, board)]
     evidence.table("boggle-word-lengths", ["seed", "board", "length", "words", "points"], rows)
 
     title = f"Words and points by word length, over {BOARDS_FOR_WORDS} random 4x4 boards"

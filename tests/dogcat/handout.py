@@ -1,36 +1,46 @@
 """What follows from DOGCAT's settings and word list: see instructor/release/refresh.py."""
 
-import itertools
 import math
 import zlib
 from collections.abc import Callable
 
 from searchlab.course import ROOT
+from searchlab.kits.search.searches import prices
+from searchlab.kits.search.space import Space
 from searchlab.writeup.passages import Run, console, table
 
-from . import oracle
-from .cases import known_puzzles
+from .kit import KNOWN_PAIRS
+from .make_table import true_spaces
 from .probe import WORD_LIST
-from .rules import RULES, VALUE
+from .rules import COSTS, RULES, VALUE
+from .words import rarities
 
 
 def letters_worth() -> dict[int, str]:
     return {n: "".join(x for x in VALUE if VALUE[x] == n) for n in sorted(set(VALUE.values()))}
 
 
+def space_of(word: str, cost: str) -> Space:
+    return {space.cost: space for space in true_spaces() if word in space.number}[cost]
+
+
 def optima() -> str:
     lines = []
-    for start, goal, _ in known_puzzles("steps"):
-        costs = (oracle.true_cost(start, goal, cost) for cost in oracle.COSTS)
-        least = ", ".join(f"{cost:.7g}" if math.isfinite(cost) else "-1" for cost in costs)
-        lines.append(f'    ("{start}", "{goal}"): ({least}),')
+    for start, goal in map(str.split, KNOWN_PAIRS):
+        if {start, goal} <= rarities().keys():
+            spaces = [space_of(goal, cost) for cost in COSTS]
+            costs = (space.costs_to(space.number[goal])[space.number[start]] for space in spaces)
+            least = ", ".join(f"{cost:.7g}" if math.isfinite(cost) else "-1" for cost in costs)
+            lines.append(f'    ("{start}", "{goal}"): ({least}),')
     return "\n".join(["{", *lines, "}"])
 
 
 def costs(run: Run) -> str:
     def example(cost: str, ladder: str) -> str:
-        prices = [oracle.step_prices(cost)[a][b] for a, b in itertools.pairwise(ladder.split())]
-        return f"{ladder}: {' + '.join(f'{n:.8g}' for n in prices)} = {sum(prices):.8g}"
+        steps = prices(space_of("dog", cost), ladder.split())
+        if math.isnan(sum(steps)):
+            raise LookupError(ladder)
+        return f"{ladder}: {' + '.join(f'{n:.8g}' for n in steps)} = {sum(steps):.8g}"
 
     return table(
         ["Cost", "A step costs", "Example"],
@@ -55,9 +65,9 @@ def letter_values(run: Run) -> str:
 
 def pars(run: Run) -> str:
     return table(
-        ["Nodes expanded", *(f"`{cost}`" for cost in oracle.COSTS)],
-        ["Pars", *(", then ".join(map(str, RULES.pars.get(c, ["none"]))) for c in oracle.COSTS)],
-        ["Best known", *(RULES.best_known.get(cost, "") for cost in oracle.COSTS)],
+        ["Nodes expanded", *(f"`{cost}`" for cost in COSTS)],
+        ["Pars", *(", then ".join(map(str, RULES.pars.get(c, ["none"]))) for c in COSTS)],
+        ["Best known", *(RULES.best_known.get(cost, "") for cost in COSTS)],
     )
 
 

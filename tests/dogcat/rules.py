@@ -8,6 +8,7 @@ from msgspec import Meta, Struct, field
 from searchlab.course import Size
 from searchlab.deliverable import settings
 
+COSTS = ("steps", "scrabble", "frequency")
 Cost = Annotated[str, Meta(pattern="^(steps|scrabble|frequency)$")]
 Pair = Annotated[str, Meta(pattern="^[a-z]+ [a-z]+$")]
 USUAL_VALUES = {"aeioulnstr": 1, "dg": 2, "bcmp": 3, "fhvwy": 4, "k": 5, "jx": 6, "qz": 10}

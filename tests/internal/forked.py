@@ -15,7 +15,6 @@ from searchlab.deliverable import deliverables
 from searchlab.instructor.grading.apart import warm_up
 from searchlab.options import Options
 from searchlab.worker import sandbox
-from tests.dogcat import survey
 
 with warnings.catch_warnings(action="ignore"):  # hypothesis dislikes being run from a conftest
     for deliverable in deliverables(load_course()):
@@ -25,14 +24,13 @@ CONTEXT = multiprocessing.get_context("forkserver" if sys.platform == "linux" el
 CONTEXT.set_forkserver_preload([__name__])
 
 
-def searchlab(*arguments, env=None, goals=None):
+def searchlab(*arguments, env=None):
     with ProcessPoolExecutor(1, CONTEXT) as fork:
-        return fork.submit(_main, list(map(str, arguments)), env or {}, goals).result()
+        return fork.submit(_main, list(map(str, arguments)), env or {}).result()
 
 
-def _main(arguments, env, goals):
+def _main(arguments, env):
     os.environ.update(env)
     sandbox.kind.cache_clear()
-    survey.GOALS = goals or survey.GOALS
     with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
         return CompletedProcess(arguments, cli.main(arguments), out.getvalue(), err.getvalue())

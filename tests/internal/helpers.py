@@ -21,7 +21,6 @@ from .examples import breaking, ordinary, priced, right, wrong
 
 COURSE_DATA = ROOT.parent / "shared" / "course-data"
 KINDS = (right, ordinary, breaking, wrong, priced)
-FEW_GOALS = 10  # the first of the usual 200, so a fault that these catch is caught by all
 NOT_THE_PROJECT = shutil.ignore_patterns(".git", ".venv", "*_cache", "internal")
 
 
@@ -137,7 +136,6 @@ def verdict(example, folder: Path, *arguments, env=None, **limits):
         folder / "work",
         *("--assignment", example.assignment, "--part", example.part, "--course", course),
         *arguments,
-        goals=None if example.every_goal else FEW_GOALS,
         env={"TMPDIR": str(folder), **(env or {})},
     )
 

@@ -42,7 +42,7 @@ def savings(tmp_path, work, points):
     course = course_with(tmp_path / "course.toml", **{"h-savings-frequency": points})
     rows = [f"{name}-frequency" for name in ("h-admissible", "optimal", "h-savings")]
     course.write_text(f"{course.read_text()}[assignments.dogcat.parts.q]\nchecks = {rows}\n")
-    done, result = graded(work.write(tmp_path), "--part", "q", "--course", course, goals=2)
+    done, result = graded(work.write(tmp_path), "--part", "q", "--course", course)
     assert not result["errors"], done.stdout
     return result["checks"][-1]
 
@@ -115,5 +115,5 @@ def test_the_model_meets_every_par(tmp_path):
     points = {f"h-savings-{cost}": 2 for cost in ("steps", "scrabble", "frequency")}
     (tmp_path / "dc.py").write_bytes((ROOT / "dc.py").read_bytes())
     course = course_with(tmp_path / "course.toml", **points)
-    _, result = graded(tmp_path, "--assignment", "dogcat", "--course", course, goals=2)
+    _, result = graded(tmp_path, "--assignment", "dogcat", "--course", course)
     assert result["max_score"] == 86 and not lost(result)

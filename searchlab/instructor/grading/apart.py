@@ -17,6 +17,8 @@ from tqdm import tqdm
 from searchlab.deliverable import Deliverable
 from searchlab.errors import GraderError, UsageError
 from searchlab.judge import checks, grade  # noqa: F401 (for the forks to inherit)
+from searchlab.kits.search import checks as kit_checks  # noqa: F401 (likewise)
+from searchlab.kits.search.warm_up import warm_up as warm_up_kit
 from searchlab.options import Options
 from searchlab.worker.canary import require_confinement
 
@@ -33,6 +35,8 @@ def warm_up(deliverable: Deliverable, options: Options) -> None:
             require_confinement()
         checks.warm_up()
         with suppress(Exception):  # each grading will meet the same error, and report it
+            if deliverable.is_on_the_kit:
+                warm_up_kit(deliverable, options)
             if module := deliverable.module("warm_up"):
                 module.warm_up(options)
         gc.freeze()  # or each fork's first collection would copy all that memory

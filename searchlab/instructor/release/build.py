@@ -1,16 +1,18 @@
 """Builds the student's copy in memory. A file gets in only by being named here."""
 
+import gzip
 import json
 import math
 import re
 import tomllib
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import jinja2
 import tomlkit
 
 from searchlab import questions
 from searchlab.course import PACKAGE, ROOT, Course
+from searchlab.deliverable import TABLE, deliverables
 from searchlab.errors import UsageError
 from searchlab.files import Tree, digest, read_tree
 from searchlab.instructor.release import markers, refresh
@@ -19,6 +21,7 @@ from searchlab.instructor.wording import counted
 from searchlab.submission import MANIFEST
 
 WORKFLOW = ".github/workflows/classroom.yml"
+NEVER_RELEASED = ("make_table.py", "handout.py")  # of the files beside an assignment's checks
 TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
     undefined=jinja2.StrictUndefined,
@@ -31,14 +34,13 @@ def students_copy(course: Course, settings: Path, format: str = "github") -> Tre
     """`settings` is the course.toml that `course` came from."""
     modules = [assignment.module for assignment in course.assignments.values()]
     provided = [name for a in course.assignments.values() for name in a.support + a.extras]
-    checks = ["tests/__init__.py", "tests/conftest.py", *(f"tests/{n}" for n in course.assignments)]
+    checks = ["tests/__init__.py", "tests/conftest.py"]
     for name in modules + provided:
         if not (ROOT / name).exists():
             raise UsageError(f"{settings} names {name}, which is not in {ROOT}.")
     tree = read_tree(ROOT, *modules, *provided, *checks, "LICENSE", "docs/wordlists.md")
     for name in course.assignments:
-        tree |= read_tree(ROOT, f"docs/{name}.svg")
-        tree.pop(f"tests/{name}/handout.py", None)
+        tree |= read_tree(ROOT, f"docs/{name}.svg") | _checks(name)
     for assignment in course.assignments.values():
         markers.require_in_functions(
             assignment.module, master_text(assignment.module), assignment.given
@@ -47,6 +49,10 @@ def students_copy(course: Course, settings: Path, format: str = "github") -> Tre
     for name in tree:
         if name.endswith((".py", ".md")):
             tree[name] = markers.strip(name, fresh.get(name) or master_text(name)).encode()
+
+    for deliverable in deliverables(course):
+        if table := deliverable.make_table():
+            tree[f"tests/{deliverable.name}/{TABLE}"] = gzip.compress(table, 6, mtime=0)
 
     texts = {
         "README.md": render(
@@ -72,8 +78,9 @@ def students_copy(course: Course, settings: Path, format: str = "github") -> Tre
 
 def with_hidden_checks(course: Course, tree: Tree) -> Tree:
     """The student's copy as a private grader: every check, and still no solution."""
-    checks = [f"tests/{kind}{name}" for name in course.assignments for kind in ("", "hidden/")]
-    return tree | read_tree(ROOT, "tests/hidden/__init__.py", *checks)
+    for name in course.assignments:
+        tree = tree | _checks(name) | read_tree(ROOT, f"tests/hidden/{name}")
+    return tree | read_tree(ROOT, "tests/hidden/__init__.py")
 
 
 def requirements() -> bytes:
@@ -84,6 +91,11 @@ def requirements() -> bytes:
 
 def render(template: str, **values: object) -> str:
     return TEMPLATES.get_template(f"{template}.jinja").render(values)
+
+
+def _checks(name: str) -> Tree:
+    files = read_tree(ROOT, f"tests/{name}")
+    return {path: files[path] for path in files if PurePosixPath(path).name not in NEVER_RELEASED}
 
 
 def _grader() -> Tree:

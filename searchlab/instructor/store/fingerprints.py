@@ -5,10 +5,11 @@ from collections.abc import Collection
 from functools import cache
 
 from searchlab.course import PACKAGE, ROOT, Course
+from searchlab.deliverable import Deliverable
 from searchlab.files import Tree, digest, read_tree
 from searchlab.instructor.facts.rules import Rules, rules_of
 
-GRADER = ["worker", "judge", "submission.py", "source.py", "errors.py", "feedback.py"]
+GRADER = ["worker", "judge", "kits", "submission.py", "source.py", "errors.py", "feedback.py"]
 
 
 def rules_in_force(course: Course, seed: int | None, exhaustive: Collection[str]) -> list[Rules]:
@@ -17,6 +18,8 @@ def rules_in_force(course: Course, seed: int | None, exhaustive: Collection[str]
     @cache
     def checks_of(name: str) -> str:
         folders = [f"tests/{name}", f"tests/hidden/{name}", *course.assignments[name].support]
+        if Deliverable(course, name).has_table_from_model:
+            folders.append(course.assignments[name].module)
         return fingerprint(read_tree(ROOT, *folders) | read_tree(PACKAGE, *GRADER))
 
     def grader_of(name: str, part: str) -> str:

@@ -18,8 +18,8 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from .console import Output
-from .messages import Trace
-from .tracing import Tracer, Undefined, Wrong
+from .messages import Trace, brief
+from .tracing import Tracer, Undefined, Wrong, is_plain
 
 StandIn = Callable[[str], str | None]  # given the name of a missing file, a file to open instead
 
@@ -28,6 +28,7 @@ class Code(Tracer):
     """The student's code, as a probe sees it."""
 
     Wrong = Wrong
+    brief, is_plain = staticmethod(brief), staticmethod(is_plain)
 
     def __init__(self, files: list[str], output_limit: int, announce: Callable[[int], None]):
         super().__init__(files)
@@ -36,6 +37,8 @@ class Code(Tracer):
         self.data_files: list[str] = []  # the student's own, other than source
         self.skipped_lines: list[int] = []  # those that hung or crashed an earlier worker
         self.module: Any = None
+        self.reload: Callable[[], object] = self.load  # or the assignment's own way of loading
+        self.stand_in: StandIn = lambda name: None  # for a file that a call opens in vain
         self.troubles: list[Trace] = []  # top-level statements that raised
         self.missing_files: list[Trace] = []
         self.slow_calls: list[int] = []  # the lines of top-level calls that took over a second
@@ -103,7 +106,8 @@ class Code(Tracer):
 
         def open_or_stand_in(file: Any, mode: str = "r", *args: Any, **kwargs: Any) -> Any:
             if isinstance(file, str | Path) and "r" in mode and not os.path.exists(file):
-                trace = self.locate(reversed(list(traceback.walk_stack(sys._getframe()))))
+                stack = reversed(list(traceback.walk_stack(sys._getframe().f_back)))
+                trace = self.locate(stack, is_over=False)
                 trace.message = self.tidy(str(file))
                 self.missing_files.append(trace)
                 file = stand_in(re.split(r"[\\/]", str(file))[-1]) or file

@@ -3,9 +3,22 @@
 Nothing in a reply is trusted, since the student's code shares a process with what wrote it.
 """
 
+import binascii
 import json
+import pickle
+import re
+import reprlib
 from dataclasses import dataclass, field
 from typing import Any
+
+EXACT, NOT_PLAIN = "\0exact", "\0not plain"  # keys that no ordinary dict has
+
+
+class Exact:
+    """A probe's argument that is to arrive just as it is. In any other, tuples become lists."""
+
+    def __init__(self, value: object) -> None:
+        self.text = binascii.b2a_base64(pickle.dumps(value)).decode()
 
 
 @dataclass
@@ -45,6 +58,11 @@ class Cancel:
 
 
 @dataclass
+class Where:
+    """The judge is about to end the worker, and asks for one last pulse, with the arguments."""
+
+
+@dataclass
 class Ready:
     """No line of the student's has run yet."""
 
@@ -59,6 +77,7 @@ class Pulse:
     trace: Trace
     moved_on: bool  # to another call, since the last pulse
     printed: str = ""
+    is_last: bool = False
 
 
 @dataclass
@@ -89,7 +108,7 @@ class Raised:
     printed: str
 
 
-Request = Call | Cancel
+Request = Call | Cancel | Where
 Reply = Ready | Loading | Pulse | Items | Packed | Done | Raised
 
 
@@ -99,11 +118,32 @@ def encode(message: Request | Reply) -> bytes:
 
 
 def decode_request(line: bytes) -> Request:
-    kind, fields = json.loads(line)
-    return Call(**fields) if kind == Call.__name__ else Cancel()
+    kind, fields = json.loads(line, object_hook=_exactly)
+    kinds: dict[str, type[Request]] = {"Call": Call, "Cancel": Cancel, "Where": Where}
+    return kinds[kind](**fields)
 
 
-def _fields(value: object) -> dict[str, Any]:
-    if not isinstance(value, Trace):
-        raise TypeError(f"a {type(value).__name__} is not plain data")
-    return vars(value)
+def brief(value: object) -> str:
+    """A value as it would be typed, cut short, and without an address that varies between runs."""
+    return re.sub(r" at 0x[0-9a-fA-F]+", "", _SHORT.repr(value))
+
+
+_SHORT = reprlib.Repr()
+_SHORT.maxtuple = _SHORT.maxlist = 16
+_SHORT.maxother = 200
+
+
+def _fields(value: Any) -> Any:
+    """What JSON is to hold in place of a value that it has no form for."""
+    if isinstance(value, Trace):
+        return vars(value)
+    if isinstance(value, Exact):
+        return {EXACT: value.text}
+    if type(value).__module__ == "numpy":
+        return value.tolist()
+    return {NOT_PLAIN: brief(value)}
+
+
+def _exactly(fields: dict[str, Any]) -> Any:
+    """Only the worker unpickles, and only what the judge has sent."""
+    return pickle.loads(binascii.a2b_base64(fields[EXACT])) if EXACT in fields else fields

@@ -35,6 +35,8 @@ from .messages import (
     Raised,
     Ready,
     Reply,
+    Trace,
+    Where,
     decode_request,
     encode,
 )
@@ -56,6 +58,9 @@ class Server:
 
         sys.path += settings["site_packages"]
         self.probes = vars(snippets) | vars(importlib.import_module("probe"))
+        if kit := settings.get("kit_probe"):
+            own = vars(importlib.import_module(kit))
+            self.probes |= {f"{kit}.{name}": probe for name, probe in own.items()}
         if any(b"pdb" in Path(name).read_bytes() for name in settings["files"]):  # a slow import
             vars(importlib.import_module("pdb"))["set_trace"] = refuse_set_trace
         sys.path[0] = os.getcwd()
@@ -69,6 +74,7 @@ class Server:
         for descriptor in (0, 1, 2):
             os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
         self.code = Code(settings["files"], settings["output_bytes"], self.announce)
+        self.code.reload = lambda: self.probes["load"](self.code)
         self.code.data_files = settings["data_files"]
         self.code.skipped_lines = settings["skipped_lines"]
 
@@ -118,6 +124,10 @@ class Server:
 
     def listen(self) -> None:
         for request in map(decode_request, self.requests):
+            if isinstance(request, Where):
+                with suppress(Exception):
+                    self.send(self.position(is_last=True) or Pulse(Trace(), False, is_last=True))
+                continue
             self.code.cancelled = isinstance(request, Cancel)
             if isinstance(request, Call):
                 self.inbox.put(request)
@@ -132,7 +142,7 @@ class Server:
                 if position := self.position():
                     self.send(position)
 
-    def position(self) -> Pulse | None:
+    def position(self, is_last: bool = False) -> Pulse | None:
         """Where the student's code is, and if it is still the same call.
 
         It keeps no frame, which would keep open a file that the student has let go of.
@@ -144,7 +154,7 @@ class Server:
             return None
         is_new = call.f_trace_lines
         call.f_trace_lines = False  # which only a debugger reads, so it can mark a call as seen
-        return Pulse(self.code.locate(stack), is_new, self.code.output.ends())
+        return Pulse(self.code.locate(stack, is_last), is_new, self.code.output.ends(), is_last)
 
     def send_items(self, items: list[Any]) -> None:
         if items and isinstance(items[0], bytes):

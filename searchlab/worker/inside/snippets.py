@@ -1,9 +1,13 @@
-"""Probes that every assignment has. They run a "Try it" command's Python on the student's code."""
+"""Probes that every assignment has: loading, and running the Python of a "Try it" command."""
 
 import re
 import sys
 
 from .loader import Code
+
+
+def load(code: Code) -> None:
+    code.load()
 
 
 def evaluate(code: Code, statements: str, expression: str) -> str:

@@ -47,27 +47,31 @@ class Tracer:
             trace.message, trace.column = self.tidy(str(error.msg)), error.offset or 1
         elif isinstance(error, Wrong):
             trace.function = error.function
-            trace.replay = self.replay.format(error.call) if error.call else ""
+            trace.replay = self.replay.replace("{}", error.call) if error.call else ""
         elif isinstance(error, NotImplementedError) and not trace.frames:  # it is inherited
             trace.function = stack[-1][0].f_code.co_name
         elif not trace.frames and not isinstance(error, Undefined):
-            in_probe = (n for frame, n in stack[::-1] if frame.f_globals.get("__name__") == "probe")
+            in_probe = (n for frame, n in stack[::-1] if _is_a_probes(frame))
             trace.probe_line = next(in_probe, -1)
         return trace
 
-    def locate(self, stack: Iterable[tuple[FrameType, int]]) -> Trace:
-        """The student's frames in a stack, outermost first, and the call that began them."""
+    def locate(self, stack: Iterable[tuple[FrameType, int]], is_over: bool = True) -> Trace:
+        """The student's frames in a stack, outermost first, and the call that began them.
+
+        Arguments are read only once the call is over. Before Python 3.13 that copies the call's
+        variables, and the copy would keep open a file that the student has let go of.
+        """
         own = [(frame, line) for frame, line in stack if frame.f_code.co_filename in self.files]
         frames = [(self.files[f.f_code.co_filename], n or 1, f.f_code.co_name) for f, n in own]
         trace = Trace(frames[:1] + frames[1:][-3:], context=self.context)
         if own and frames[0][2] != "<module>":
-            code, values = own[0][0].f_code, own[0][0].f_locals
+            code, values = own[0][0].f_code, own[0][0].f_locals if is_over else {}
             names = [name for name in code.co_varnames[: code.co_argcount] if name != "self"]
-            arguments = [_brief(values.get(name), name) for name in names]
+            arguments = [_brief(values[name], name) if name in values else name for name in names]
             trace.function, trace.call = code.co_name, f"{code.co_name}({', '.join(arguments)})"
             runs_when_called = not (code.co_flags & CO_GENERATOR or code.co_name.startswith("<"))
             if runs_when_called and not set(arguments) & set(names):
-                trace.replay = self.replay.format(trace.call)
+                trace.replay = self.replay.replace("{}", trace.call)
         return trace
 
     def tidy(self, message: str) -> str:
@@ -76,11 +80,20 @@ class Tracer:
         return re.sub(r" at 0x[0-9a-fA-F]+", "", message)
 
 
+def is_plain(value: Any) -> bool:
+    """Whether it is a string, a number or None, or a tuple of such values."""
+    if type(value) is tuple:
+        return all(map(is_plain, value))
+    return type(value) in (str, int, float, bool, type(None))
+
+
 def _brief(value: Any, name: str) -> str:
     """A short argument as it would be typed; anything else by its name, lest its repr misbehave."""
     if type(value).__name__ == "Node":
-        return f"Node({_brief(getattr(value, 'state', None), '...')})"
-    items = value if type(value) is tuple else [value]
-    if all(type(item) in (str, int, float, bool) for item in items) and len(repr(value)) < 40:
-        return repr(value)
-    return name
+        state = _brief(getattr(value, "state", ...), "")
+        return f"Node({state})" if state else name
+    return repr(value) if is_plain(value) and len(repr(value)) < 70 else name
+
+
+def _is_a_probes(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__")).rpartition(".")[2] == "probe"

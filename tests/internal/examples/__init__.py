@@ -30,7 +30,6 @@ class Example:
     newline: str = "\n"
     beside: dict[str, str] = field(default_factory=dict)  # other files
     part: str = ""  # grade only this part, which is quicker
-    every_goal: bool = False  # try h on as many goals as a student gets, not on a few
     limits: dict[str, int] = field(default_factory=dict)  # shorter ones, to keep the tests quick
 
     def source(self):

@@ -51,7 +51,6 @@ EXAMPLES = [
     ),
     dogcat(
         "list-actions-and-h-that-uses-the-node",
-        every_goal=True,
         swap={"raise ValueError(": "raise KeyError("},
         methods="""
             def actions(self, state):
@@ -77,7 +76,6 @@ EXAMPLES = [
     ),
     dogcat(
         "perfect-h-from-init",
-        every_goal=True,
         says="checked on fewer goals",
         slow=True,
         add="import heapq, math",
@@ -97,7 +95,6 @@ EXAMPLES = [
     ),
     dogcat(
         "slow-h-and-slow-actions",
-        every_goal=True,
         says=r"fewer goals: [\d,]+ pairs",
         add="import time",
         methods="""

@@ -162,7 +162,6 @@ DOGCAT = [
             0.5,
             "word == 'yurt' and self.cost == 'steps' and estimate == 4",
         ),
-        every_goal=True,
         rare=True,
         slow=True,
     ),

@@ -1,0 +1,1 @@
+"""Ready-made checks, pages and studies, for whole kinds of assignment."""
