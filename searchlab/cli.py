@@ -144,7 +144,9 @@ def grade(course: Course, args: argparse.Namespace) -> int:
         return SUCCESS if result.score == result.max_score else FALLS_SHORT
 
     course = asked_about(course, args.check)
-    return watch(course, args.dir, once) if args.watch else once(course)
+    if args.watch:
+        return watch(course, args.dir, Options(args.seed, only=tuple(args.check)), once)
+    return once(course)
 
 
 def try_(course: Course, args: argparse.Namespace) -> int:

@@ -106,7 +106,8 @@ class Judge:
 
     def pytest_runtest_protocol(self) -> bool | None:
         """Skip the rest once they can change nothing that was asked for."""
-        if self.subject.options.at_a_glance and self.subject.charged:
+        faults = self.subject.charged.values()
+        if self.subject.options.at_a_glance and not all(fault.follows for fault in faults):
             return True
         everything = list(self.outcomes.values())
         asked = [outcome for outcome in everything if outcome.id in self.subject.options.only]

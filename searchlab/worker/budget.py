@@ -2,6 +2,8 @@
 
 import math
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from searchlab.course import Limits
 from searchlab.errors import TooSlow
@@ -17,7 +19,7 @@ class Budget:
         self.used = 0.0
         self.hung_in: set[str] = set()  # the student's functions that have had to be stopped
         self._paused_at: float | None = None
-        self._is_wanted = True
+        self._is_wanted, self._is_hurried = True, False
 
     @property
     def left(self) -> float:
@@ -34,8 +36,17 @@ class Budget:
 
     def patience(self, function: str | None = None) -> float:
         """How long one call may take. After a hang it is less, and least in the same function."""
-        divisor = 15 if function in self.hung_in else 5 if self.hung_in else 1
+        divisor = 15 if function in self.hung_in else 5 if self.hung_in or self._is_hurried else 1
         return round(self.limits.call_seconds / divisor, 2)
+
+    @contextmanager
+    def hurried(self) -> Iterator[None]:
+        """Less patience, for calls that are only a guess at what the code might need."""
+        self._is_hurried = True
+        try:
+            yield
+        finally:
+            self._is_hurried = False
 
     def pause(self) -> None:
         self._paused_at = time.process_time()

@@ -30,6 +30,21 @@ function label(pen, text, x, y, ink = "ink", textAlign = "center") {
   pen.fillText(text, x, y);
 }
 
+/** A way to write labels that never overlap or leave the canvas. One that has no room is left out. */
+function labeller(pen, width, height) {
+  const taken = [], LINE = 15;
+  return (text, x, y, ink = "ink") => {
+    const wide = pen.measureText(text).width + 4;
+    const places = [[7, -LINE / 2], [-7 - wide, -LINE / 2], [-wide / 2, -LINE - 4], [-wide / 2, 4]];
+    const fits = ([left, top]) => left >= 0 && top >= 0 && left + wide <= width && top + LINE <= height
+      && taken.every(([l, t, w]) => left >= l + w || l >= left + wide || Math.abs(top - t) >= LINE);
+    const place = places.map(([dx, dy]) => [x + dx, y + dy]).find(fits);
+    if (!place) return;
+    taken.push([...place, wide]);
+    label(pen, text, place[0] + 2, place[1] + LINE - 4, ink, "left");
+  };
+}
+
 /** Draw now, and again whenever the size or the colours change. */
 function keepDrawn(draw) {
   addEventListener("resize", draw);

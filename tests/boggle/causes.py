@@ -1,5 +1,6 @@
-"""Two common causes of a solver's going wrong, each shown by a run of its own."""
+"""Common causes of a solver's going wrong, each shown by a run of its own."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ from searchlab.errors import Fault
 from searchlab.judge.checks import once
 from searchlab.worker.student import Student
 
-from . import oracle, probe
+from . import games, oracle, probe
 from .oracle import Game
 from .report import Report, Style
 
@@ -15,6 +16,30 @@ from .report import Report, Style
 class Cause(NamedTuple):
     hint: str = ""
     place: tuple[str, int] | None = None  # where the function at fault begins
+
+
+def of_no_words(student: Student) -> Cause:
+    """With a hint, if one change to how the solver is run makes it find words after all."""
+    game = games.SHORT_NONSENSE
+    board, words = game.board_file(), list(game.words)
+
+    def finds_words(solve: Callable[..., str], *arguments: object) -> bool:
+        with suppress(Fault):
+            return "mxk" in student.call(solve, *arguments).lower()
+        return False
+
+    if finds_words(probe.report, board, [word.upper() for word in words]):
+        return Cause(
+            "they are found if the dictionary is in upper case, as the board is. "
+            "But the dictionary is in lower case."
+        )
+    if finds_words(probe.report_with_paths_copied, board, words):
+        return Cause(
+            "they are found if examineState is given a copy of the path. It changes the list "
+            "that it is given, which is the very list that its caller goes on using.",
+            student.submission.place_of("examineState"),
+        )
+    return path_is_not_restored(student, games.SHORTER, "\n")
 
 
 @once

@@ -26,11 +26,15 @@ def loading(student: Student, text: str, *statements: str) -> str:
 def on_board(student: Student, board: str, statement: str, other: str = "") -> str:
     """Like `loading`, but with plain lists if loadBoard is broken, and perhaps a second board."""
     game = Game(board)
-    if (ending := student.call(probe.board_ending, game.rows)) not in ("\n", ""):
-        return student.command("import boggle", f"board = {list(map(list, game.rows))}", statement)
-    assert ending is not None
-    then = [write_file(BOARD, Game(other).board_file(ending)), f"boggle.loadBoard({BOARD!r})"]
-    return loading(student, game.board_file(ending), *then * bool(other), statement)
+    ending = student.call(probe.board_ending, game.rows)
+    then = []
+    if other:
+        text = Game(other).board_file("" if ending == "" else "\n")
+        then = [write_file(BOARD, text), f"boggle.loadBoard({BOARD!r})"]
+    if ending not in ("\n", ""):
+        plain = f"board = {list(map(list, game.rows))}"
+        return student.command("import boggle", plain, *then, statement)
+    return loading(student, game.board_file("\n" if ending else ""), *then, statement)
 
 
 def solving(
@@ -65,7 +69,8 @@ def exploring(game: Game) -> str:
     words = game.dictionary or ()
     if len(words) > MOST_WORDS or not "".join([game.board, *words]).isascii():
         return ""
-    return f"searchlab explore boggle {game.board} {','.join(words)}".strip()
+    listed = f"{words[0]}," if len(words) == 1 else ",".join(words)  # a list has a comma
+    return f"searchlab explore boggle {game.board} {listed}".strip()
 
 
 def _switch(student: Student) -> str:

@@ -10,6 +10,7 @@ from searchlab.writeup.explore import Page
 
 from . import games, oracle, printout, solver
 from .oracle import Game
+from .report import LETTERS, Report
 
 LARGEST = 20  # tiles on a side
 MOST_TALLIES = 60_000
@@ -21,7 +22,8 @@ def gather(student: Student, arguments: list[str]) -> Page:
     try:
         with solver.playing(student, game):
             report = solver.play(student, solver.habits(student).pad(game))
-        listed, moves = sorted(word[:40] for word in report.listed), report.moves
+            found = report.listed - _missed_labels(student, report)
+        listed, moves = sorted(word[:40] for word in found), report.moves
     except Fault as fault:
         fault.see_it = ""
         stops["your solver"] = fault
@@ -36,6 +38,18 @@ def gather(student: Student, arguments: list[str]) -> Page:
     }
     size = len(game.rows)
     return Page(f"Boggle on a {size}x{size} board", facts, stops)
+
+
+def _missed_labels(student: Student, report: Report) -> set[str]:
+    """A word such as ON may be a label. It was found if it is printed more often than in a run
+    whose dictionary lacks it."""
+    doubtful = oracle.words_on(report.game) & report.style.labels
+    if not doubtful:
+        return set()
+    others = tuple(word for word in report.game.words if word not in doubtful) or ("aardvark",)
+    control = solver.play(student, report.game._replace(dictionary=others))
+    times, usual = (Counter(LETTERS.findall(one.text)) for one in (report, control))
+    return {word for word in doubtful if times[word] <= usual[word]}
 
 
 def paths_by_depth(size: int) -> list[int]:
@@ -69,6 +83,11 @@ def _game(arguments: list[str]) -> Game:
 
 
 def _text(argument: str, separator: str) -> str:
-    if argument.replace(separator, "").isalpha() and not os.path.isfile(argument):
+    """What a file holds or, if it has the separator and names no file, the argument itself."""
+    if os.path.isfile(argument):
+        return Path(argument).read_text(encoding="utf-8-sig", errors="replace")
+    is_one_tile = separator == "/" and len(argument) == 1
+    if argument.replace(separator, "").isalpha() and (separator in argument or is_one_tile):
         return argument.replace(separator, "\n")
-    return Path(argument).read_text(encoding="utf-8-sig", errors="replace")
+    example = "rows such as EN/JO" if separator == "/" else "words with commas, such as eon,one"
+    raise UsageError(f"{argument}: No such file. Give a file's name, or {example}.")

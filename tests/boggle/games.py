@@ -46,6 +46,9 @@ SHORT_WORDS = game("OWL/VVV/VVV", "o ow owl")
 ONE_TILE = game("O", "o oo ox")
 FRENCH = game("ÉTÉ/VVS/VVV", "ete thé tés étés")
 JOPY = "JOPY/CMPV/XFEG/PGVU"
+WITH_Q = "JOQY/CMPV/XFEG/PGVU"
+ABOUT_Q = "the letter Q"  # the cause of a failure on that board alone
+LARGEST = 10  # tiles on a side, as in the handout
 SMALL_4X4 = game(JOPY, "cop mop mopy")
 SAMPLE = Game("YWAB/YXID/QMDJ/PLNA")
 REFERENCE_BOARDS = ["EN/JO", "ZLB/QMU/RFQ", "SAWW/RJFG/KDFB/QRSP", JOPY, "ARES/STAP/ENIL/DRES"]
@@ -78,6 +81,12 @@ def around_the_edge(size: int) -> Game:
     words = [rows[0][:2] + rows[1][1], bottom[-2:] + right[-2], right[-2:] + bottom[-2]]
     words += [bottom[-2:] + bottom[0], right[-2:] + right[0]] if size > 2 else []
     return game("/".join(rows), " ".join({word.lower() for word in words}))
+
+
+def round_trip(size: int) -> list[Position]:
+    """The longest path on a board of even size. It ends beside its start."""
+    there = [(r, c if r % 2 == 0 else size - c) for r in range(size) for c in range(1, size)]
+    return [(0, 0), *there, *((r, 0) for r in range(size - 1, 0, -1))]
 
 
 def every_triple(board: str) -> Game:

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from searchlab import source
-from searchlab.errors import Failure, Overran
+from searchlab.errors import Failure, Fault, Overran, Stopped
 from searchlab.feedback import last_lines
 from searchlab.judge.checks import once, some, trying
 from searchlab.worker.student import Student
@@ -16,7 +16,12 @@ from . import causes, commands, games, oracle, probe
 from .oracle import Game
 from .report import Report, Style, on_screen
 
-FIRST_WORD, LAST_WORD = "aaaaaaaaaa", "zzzzzzzzzz"
+FIRST_WORD, LAST_WORD = "aaaaaaaaaa", "zzzzqzzzzq"  # no board has them, even one padded with Z
+OUR_FILES = re.compile(rf"(?<=\w)\('({probe.BOARD_FILE}|{probe.DICTIONARY})'[^()]*\)")
+
+
+class NoWords(Failure):
+    """The solver ran, and listed no word that is on the board."""
 
 
 class Habits(NamedTuple):
@@ -80,26 +85,44 @@ def habits(student: Student) -> Habits:
 
 
 def _first_that_works(student: Student) -> tuple[Habits, Report]:
-    """Try a small game in several ways, until one gives a report with words in it."""
-    failures = []
+    """Try a small game in several ways, until one gives a report with words in it.
+
+    If none does, what the first way showed is the finding. The others were only guesses.
+    """
     trials = [Habits(size, ending) for size in (1, 4) for ending in ("\n", "")]
-    for game, trial in itertools.product([games.NONSENSE, games.SHORT_NONSENSE], trials):
+    (game, trial), *guesses = itertools.product([games.NONSENSE, games.SHORT_NONSENSE], trials)
+    try:
+        return _with_words(student, game, trial)
+    except Failure as failure:
+        finding = failure
+    is_slow_at_4x4 = False
+    for game, trial in guesses:
         try:
-            with playing(student, game := trial.fit(game), ending=trial.file_ending):
-                printed = trial.report(student, game).printed
-                report = Report(printed, game, Style.learn(printed, game))
-                if report.listed & oracle.words_on(game):
-                    return trial._replace(style=report.style), report
-                cause = trial.unrestored_path(student)
-                raise Failure(
-                    "Looked for the words on the board, such as MX and MXK, and saw none of them.",
-                    printed=excerpt(printed),
-                    hint=cause.hint or "boards are in upper case, and dictionaries in lower case.",
-                    place=cause.place,
-                )
-        except Failure as failure:
-            failures.append(failure)
-    raise failures[0]
+            with student.budget.hurried():
+                if trial.least_size < 4 or not is_slow_at_4x4:
+                    return _with_words(student, game, trial)
+        except Failure:
+            pass
+        except Stopped:
+            is_slow_at_4x4 = True
+    if isinstance(finding, NoWords):
+        cause = causes.of_no_words(student)
+        finding.hint, finding.place = cause.hint, cause.place
+    raise finding
+
+
+def _with_words(student: Student, game: Game, trial: Habits) -> tuple[Habits, Report]:
+    game = trial.fit(game)
+    with playing(student, game, ending=trial.file_ending):
+        printed = trial.report(student, game).printed
+        report = Report(printed, game, Style.learn(printed, game))
+        if not report.listed & oracle.words_on(game):
+            raise NoWords(
+                "Your report has none of the words on the board, such as MX and MXK.",
+                printed=excerpt(printed),
+                culprit="generated-boards",
+            )
+    return trial._replace(style=report.style), report
 
 
 @contextmanager
@@ -116,10 +139,14 @@ def playing(
         file_ending = habits(student).file_ending if ending is None else ending
         return commands.solving(student, [game], file_ending, clever, own_names)
 
-    words = game.dictionary or ()
+    words = [word for word in game.dictionary or () if word not in (FIRST_WORD, LAST_WORD)]
     dictionary = f"the dictionary {some(words)}" if len(words) <= 6 else f"{len(words):,} words"
     with trying(command, f"On the board {game.board} with {dictionary if words else 'twl06.txt'}:"):
-        yield
+        try:
+            yield
+        except Fault as fault:  # the names of the grader's own files would only mislead
+            fault.lines = [OUR_FILES.sub("", line) for line in fault.lines]
+            raise
 
 
 def imports(student: Student) -> list[tuple[str, str, int]]:

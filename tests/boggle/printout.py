@@ -53,7 +53,7 @@ def examine(student: Student, game: Game, path: list[Position]) -> tuple[str, bo
     words, failures = games.with_twl06(game.board).dictionary, []
     for form in probe.DICTIONARY_FORMS:
         try:
-            return student.call(probe.examined, game.rows, path, words, form)
+            return student.call(probe.examined, game.rows, path, words, form)[:2]
         except Failure as failure:
             failures.append(failure)
     raise failures[0]

@@ -62,17 +62,19 @@ def possible_moves(
     return _positions(code, moves, "possibleMoves")
 
 
-def form_of_moves(code: "Code") -> tuple[str, str]:
-    """The kind of collection that the student's possibleMoves gives, and the kind of pair."""
+def form_of_moves(code: "Code") -> tuple[str, str] | None:
+    """The kind of collection and of pair that the student's possibleMoves gives, if it works."""
     with suppress(Exception, SystemExit):
         own = code.module.possibleMoves((1, 1), _board(code, ["JOPY", "CMPV", "XFEG", "PGVU"]))
         container = type(own).__name__ if type(own) in (set, frozenset, tuple) else "list"
         return container, "list" if isinstance(next(iter(own)), list) else "tuple"
-    return "set", "tuple"
+    return None
 
 
-def legal_moves(code: "Code", moves: list[Position], path: list[Position]) -> list[Position]:
-    container, pair = (KINDS[name] for name in form_of_moves(code))
+def legal_moves(
+    code: "Code", moves: list[Position], path: list[Position], form: tuple[str, str]
+) -> list[Position]:
+    container, pair = (KINDS[name] for name in form)
     legal = code.require("legalMoves")(container(map(pair, moves)), list(map(pair, path)))
     return _positions(code, legal, "legalMoves")
 
@@ -88,8 +90,11 @@ def examined(
     words: list[str],
     form: str,
     other: list[str] | None = None,
-) -> tuple[str, bool]:
-    """examineState at the last position of the path, with the dictionary in the given form."""
+) -> tuple[str, bool, bool]:
+    """examineState at the last position of the path, with the dictionary in the given form.
+
+    The word, whether it is in the dictionary, and whether the path was left as it was.
+    """
     parameters = list(inspect.signature(code.require("examineState")).parameters.values())
     optional = all(p.default is not p.empty for p in parameters[3:])
     given = takes_a_dictionary(code) and not (optional and form == "global")
@@ -104,11 +109,12 @@ def examined(
     board = _board(code, rows, other)
     with code.opening(_dictionary_for):
         answer = code.require("examineState")(board, here, before, *extra)
+    is_kept = before == list(map(tuple, path[:-1]))
     match answer:
         case [str(word), verdict] if str(verdict).lower() in ("yes", "y", "true", "1"):
-            return word, True
+            return word, True, is_kept
         case [str(word), verdict] if str(verdict).lower() in ("no", "n", "false", "0"):
-            return word, False
+            return word, False, is_kept
     message = f"examineState returned {reprlib.repr(answer)}, not a pair such as ('mopy', 'Yes')."
     raise code.Wrong(message, "examineState")
 
@@ -164,11 +170,24 @@ def takes_its_files(code: "Code", board: str, words: list[str]) -> bool:
     run = getattr(code.module, "runBoard", None)
     if not callable(run) or _takes_one_file(run):
         return False
-    printed = ""
-    with suppress(Exception, SystemExit):
-        printed = report(code, board, words, own_names=True).lower()
-    hard_coded = code.missing_files or (printed and not any(word in printed for word in words))
-    return not hard_coded
+    listed = []
+    for own_names in (False, True):
+        printed = ""
+        with suppress(Exception, SystemExit):
+            printed = report(code, board, words, own_names=own_names).lower()
+        listed.append(any(word in printed for word in words))
+    return not code.missing_files and listed[1] >= listed[0]
+
+
+def report_with_paths_copied(code: "Code", board: str, words: list[str]) -> str:
+    """What the solver prints if examineState cannot change the lists that it is given."""
+    _install(words)
+    load(code)
+    examine = code.require("examineState")
+    code.module.examineState = lambda *given: examine(
+        *(list(one) if isinstance(one, list) else one for one in given)
+    )
+    return report(code, board, words, afresh=False)
 
 
 def quick_report(code: "Code", board: str, words: list[str] | None, seconds: float) -> str | None:
@@ -294,9 +313,9 @@ def _board(code: "Code", rows: list[str], other: list[str] | None = None) -> Any
     The `other` board is loaded after it, which shows up a function that ignores its argument.
     """
     board, ending = _own_board(code, rows)
-    if other and ending is not None:
+    if other:
         with suppress(Exception, SystemExit):
-            _load(code, other, ending)
+            _load(code, other, "\n" if ending is None else ending)
     return board
 
 
@@ -327,4 +346,6 @@ def _positions(code: "Code", moves: Any, function: str) -> list[Position]:
         return [(int(row), int(column)) for row, column in items]
     except (TypeError, ValueError):
         message = f"{function} returned {reprlib.repr(moves)}, not a collection of (row, column)."
-        raise code.Wrong(f"{message} It must return them, not print them.", function) from None
+        if moves is None and code.printed():
+            message += " It must return them, not print them."
+        raise code.Wrong(message, function) from None

@@ -39,10 +39,7 @@ def test_report_effort(student):
             n for n in report.times if re.match(r" ?s(\b|ec)", report.text[n.end : n.end + 5])
         ]
         if in_seconds and min(n.value for n in in_seconds) > report.seconds + 0.5:
-            raise Failure(
-                "The time in your report is longer than the whole run took.",
-                hint="read the clock before and after the search, and subtract.",
-            )
+            raise Failure("The time in your report is longer than the whole run took.")
 
     for game in (playable(student)[0], games.SHORT_NONSENSE, games.game("EL/TI", "el tie")):
         expect(student, game, judge)

@@ -81,6 +81,11 @@ def test_letter_q(student):
     """Q is an ordinary letter"""
     game = habits(student).fit(games.LETTER_Q)
     lapse = "letter-q", lambda game: {word for word in game.words if "q" in word}
+    for check, fault in student.charged.items():
+        if fault.cause == games.ABOUT_Q and not finds(student, game, "qat"):
+            solver.lapses(student)[check] = lapse[1]
+            student.allow_for(check)
+            return
     if finds(student, game, "quat", turns=1):
         explain(student, game, "quat", ("on these boards Q does not stand for QU.", *lapse))
     if not finds(student, game, "qat"):

@@ -1,33 +1,34 @@
-// A step is a word that was expanded, with each word that it queued: [word, [[word, g, h], ...]].
+// A step is a state that was expanded, with each state that it queued: [state, [[state, g, h], ...]].
 // The first step expands nothing, and queues the start. A number that is not finite is null.
+// States are numbers, which facts.names has the names of. Every verdict comes from the grader.
 const number = (value) => (value === null ? "?" : String(+value.toFixed(3)));
-const arrows = (ladder) => ladder.join(" → ");
+const name = (state) => facts.names[state];
 const SECONDS_TO_PLAY = 12;
 
-/** The search after so many expansions: each word's latest entry, in the order of f for the frontier. */
+/** The search after so many expansions: each state's latest entry, in the order of f for the frontier. */
 function replay(steps, time) {
-  const words = new Map(), reopened = new Set();
+  const states = new Map(), reopened = new Set();
   for (const [parent, queued] of steps.slice(0, time + 1)) {
-    if (words.has(parent)) words.get(parent).open = false;
-    for (const [word, g, h] of queued) {
-      if (words.get(word)?.open === false) reopened.add(word);
-      words.set(word, { word, parent, g, h, f: g + h, open: true });
+    if (states.has(parent)) states.get(parent).open = false;
+    for (const [state, g, h] of queued) {
+      if (states.get(state)?.open === false) reopened.add(state);
+      states.set(state, { state, parent, g, h, f: g + h, open: true });
     }
   }
-  const frontier = [...words.values()].filter((entry) => entry.open);
-  frontier.sort((a, b) => a.f - b.f || (a.word < b.word ? -1 : 1));
-  return { words, reopened, frontier };
+  const frontier = [...states.values()].filter((entry) => entry.open);
+  frontier.sort((a, b) => a.f - b.f || (name(a.state) < name(b.state) ? -1 : 1));
+  return { states, reopened, frontier };
 }
 
-/** One place in the unit circle for each word, by its cheapest entry, so that the two trees can be compared. */
+/** One place in the unit circle for each state, by its cheapest entry, so that the two trees can be compared. */
 function layOut(searches) {
   const root = { children: [], g: 0 }, nodes = new Map();
   for (const [expanded, queued] of searches.flatMap((search) => search.steps)) {
     const parent = nodes.get(expanded) ?? root;
-    for (const [word, cost] of queued) {
+    for (const [state, cost] of queued) {
       const g = Math.max(parent.g, cost); // even with wrong costs, a parent sorts before its child
-      if (!nodes.has(word)) nodes.set(word, { children: [], g, parent });
-      else if (parent.g < g && g < nodes.get(word).g) Object.assign(nodes.get(word), { g, parent });
+      if (!nodes.has(state)) nodes.set(state, { children: [], g, parent });
+      else if (parent.g < g && g < nodes.get(state).g) Object.assign(nodes.get(state), { g, parent });
     }
   }
   const all = [root, ...nodes.values()].sort((a, b) => a.g - b.g), farthest = all.at(-1).g || 1;
@@ -46,14 +47,14 @@ function layOut(searches) {
   return nodes;
 }
 
-function drawTree(canvas, { words, reopened }, path, ink) {
-  const [pen, side] = blank(canvas), size = words.size > 400 ? 1.7 : 3;
-  const at = (word) => places.get(word).at.map((x) => side / 2 + x * (side / 2 - 24));
-  const trace = (entries, mark) => (pen.beginPath(), entries.forEach((entry) => mark(at(entry.word), entry)));
+function drawTree(canvas, { states, reopened }, path, ink) {
+  const [pen, side] = blank(canvas), size = states.size > 400 ? 1.7 : 3;
+  const at = (state) => places.get(state).at.map((x) => side / 2 + x * (side / 2 - 24));
+  const trace = (entries, mark) => (pen.beginPath(), entries.forEach((entry) => mark(at(entry.state), entry)));
   const dot = ([x, y]) => (pen.moveTo(x + size, y), pen.arc(x, y, size, 0, 7));
   const stroke = (ink, lineWidth) => Object.assign(pen, { strokeStyle: colour(ink), lineWidth }).stroke();
   const fill = (ink) => Object.assign(pen, { fillStyle: colour(ink) }).fill();
-  const entries = [...words.values()], joined = entries.filter((entry) => words.has(entry.parent));
+  const entries = [...states.values()], joined = entries.filter((entry) => states.has(entry.parent));
 
   trace(joined, (point, entry) => (pen.moveTo(...point), pen.lineTo(...at(entry.parent))));
   stroke("line", 0.6);
@@ -61,45 +62,39 @@ function drawTree(canvas, { words, reopened }, path, ink) {
   stroke("amber", 1);
   trace(entries.filter((entry) => !entry.open), dot);
   fill("blue");
-  trace(entries.filter((entry) => reopened.has(entry.word)), ([x, y]) => {
+  trace(entries.filter((entry) => reopened.has(entry.state)), ([x, y]) => {
     pen.moveTo(x - 5, y), pen.lineTo(x, y - 5), pen.lineTo(x + 5, y), pen.lineTo(x, y + 5);
   });
   fill("red");
-  const known = path.filter((word) => words.has(word));
-  trace(known.map((word) => words.get(word)), (point) => pen.lineTo(...point));
+  const known = path.filter((state) => states.has(state));
+  trace(known.map((state) => states.get(state)), (point) => pen.lineTo(...point));
   stroke(ink, 2.5);
-  for (const word of known) label(pen, word, at(word)[0] + (at(word)[0] > side - 50 ? -40 : 7), at(word)[1] + 4, "ink", "left");
-}
-
-function ending({ ladder }, words) {
-  if (!ladder) return "It stopped here: the reason is at the top of the page.";
-  if (!ladder.length) return `The frontier is empty: no ladder.${facts.best.length ? " But there is one." : ""}`;
-  const cost = words.get(ladder.at(-1))?.g ?? null;
-  const isLeast = facts.least !== null && Math.abs(cost - facts.least) <= 10 * facts.tolerance;
-  return `Found ${arrows(ladder)}, at ${number(cost)}. That is ${isLeast ? "" : "NOT "}the least cost.`;
+  const write = labeller(pen, side, side);
+  for (const state of new Set([known.at(-1), ...known])) if (state !== undefined) write(name(state), ...at(state));
 }
 
 function show(search, time) {
   const last = Math.max(0, search.steps.length - 1), pane = search.pane;
-  const state = replay(search.steps, time), { words, reopened, frontier } = state;
-  const now = words.get(search.steps[Math.min(time, last)]?.[0]), isOver = time >= last;
+  const moment = replay(search.steps, time), { states, reopened, frontier } = moment;
+  const now = states.get(search.steps[Math.min(time, last)]?.[0]), isOver = time >= last;
   let path = [];
-  for (let entry = now; entry && !path.includes(entry.word); entry = words.get(entry.parent)) path.unshift(entry.word);
-  if (isOver && search.ladder) path = search.ladder;
-  drawTree($("canvas", pane), state, path.length ? path : [facts.start], isOver && search.ladder ? "green" : "ink");
+  for (let entry = now; entry && !path.includes(entry.state); entry = states.get(entry.parent)) path.unshift(entry.state);
+  if (isOver && search.path) path = search.path;
+  drawTree($("canvas", pane), moment, path.length ? path : [facts.start], isOver && search.path ? (search.isRight ? "green" : "red") : "ink");
   $(".tally", pane).textContent =
     `${count(Math.min(time, last))} expanded, ${count(frontier.length)} on the frontier, ${count(reopened.size)} reopened`;
-  $(".now", pane).textContent = isOver ? ending(search, words)
-    : now ? `Expanded ${now.word}: g ${number(now.g)} + h ${number(now.h)} = f ${number(now.f)}`
+  $(".now", pane).textContent = isOver ? "The search is over."
+    : now ? `Expanded ${name(now.state)}: g ${number(now.g)} + h ${number(now.h)} = f ${number(now.f)}`
     : "Only the start is on the frontier.";
-  $(".reopened", pane).textContent = reopened.size ? `Last reopened: ${[...reopened].slice(-8).join(", ")}` : "";
-  $("tbody", pane).replaceChildren(...frontier.slice(0, 5).map((e) => row(e.word, ...[e.g, e.h, e.f].map(number))));
+  $(".reopened", pane).textContent = reopened.size ? `Last reopened: ${[...reopened].slice(-8).map(name).join(", ")}` : "";
+  $("tbody", pane).replaceChildren(...frontier.slice(0, 5).map((e) => row(name(e.state), ...[e.g, e.h, e.f].map(number))));
 }
 
 function drawEstimates() {
   const [pen, width, height] = blank($("#estimates canvas"));
-  const right = Math.max(1, ...points.map((p) => p.truth)) * 1.05;
-  const top = Math.min(2 * right, Math.max(1, ...points.map((p) => p.h * 1.5))), corner = Math.min(top, right);
+  const most = (key) => points.reduce((largest, p) => Math.max(largest, p[key]), 1);
+  const right = most("truth") * 1.05;
+  const top = Math.min(2 * right, most("h") * 1.5), corner = Math.min(top, right);
   const x = (truth) => 46 + (truth / right) * (width - 66);
   const y = (h) => 20 + (1 - Math.min(Math.max(h, 0), top) / top) * (height - 62);
   const ticks = (end) => {
@@ -112,26 +107,22 @@ function drawEstimates() {
   for (const p of points.filter((p) => !p.isOver)) pen.fillRect(x(p.truth) - 2, y(p.h) - 2, 4, 4);
   Object.assign(pen, { strokeStyle: colour("red"), globalAlpha: 1, lineWidth: 1.5 });
   pen.stroke(new Path2D(over.map((p) => `M${x(p.truth) - 3} ${y(p.h) - 3}l6 6m0 -6l-6 6`).join("")));
-  const named = [];
-  for (const p of over.slice(0, 200)) {
-    const at = [x(p.truth), y(p.h) - 7];
-    if (named.length < 10 && named.every(([a, b]) => Math.abs(a - at[0]) > 36 || Math.abs(b - at[1]) > 14)) {
-      label(pen, p.word, ...at, "red"), named.push(at);
-    }
-  }
+  const write = labeller(pen, width - 4, y(0));
+  write("h = true cost", x(corner), y(corner) + 10, "quiet");
+  for (const p of over.slice(0, 12)) write(p.state, x(p.truth), y(p.h), "red");
   for (const tick of ticks(right)) label(pen, number(tick), x(tick), y(0) + 17, "quiet");
   for (const tick of ticks(top)) label(pen, number(tick), x(0) - 7, y(tick) + 4, "quiet", "right");
-  label(pen, `true cost to ${facts.goal}`, x(right / 2), height - 4, "quiet");
+  label(pen, "true cost to the goal", x(right / 2), height - 4, "quiet");
   label(pen, "h", x(0), 12, "quiet");
-  label(pen, "h = true cost", Math.min(x(corner) + 6, width - 90), y(corner) + 12, "quiet", "left");
 }
 
-$("#truth").textContent = facts.best.length
-  ? `A cheapest ladder is ${arrows(facts.best)}, at ${number(facts.least)}.`
-  : "No ladder joins these two words.";
+$("#truth").textContent = facts.truth;
+for (const place of document.querySelectorAll(".path-word")) place.textContent = facts.pathWord;
 facts.searches.forEach((search, i) => {
   search.pane = $("#search").content.firstElementChild.cloneNode(true);
   $("h2", search.pane).textContent = i ? "Uniform-cost search: h = 0" : "A* with your h";
+  Object.assign($(".verdict", search.pane), { textContent: search.verdict }).classList.add(search.isRight ? "green" : "red");
+  $("th", search.pane).textContent = facts.word;
   $("#searches").append(search.pane);
 });
 const places = layOut([...facts.searches].reverse());
@@ -170,20 +161,13 @@ addEventListener("keydown", (event) => {
   }
 });
 
-const reachable = facts.estimates.filter(([, , truth]) => truth !== null);
-const points = reachable.filter(([, h]) => h !== null)
-  .map(([word, h, truth]) => ({ word, h, truth, isOver: h > truth + facts.tolerance }));
+const points = facts.estimates.points.map(([state, h, truth, isOver]) => ({ state, h, truth, isOver }));
 const over = points.filter((p) => p.isOver).sort((a, b) => b.h - b.truth - (a.h - a.truth));
-const unusable = reachable.filter(([, h]) => h === null || h < -facts.tolerance);
-$("#estimates").hidden = !facts.estimates.length;
+$("#estimates").hidden = !facts.estimates.verdict;
+$("#estimates canvas").hidden = !points.length;
 $("#over").hidden = !over.length;
-$("#over tbody").append(...over.slice(0, 12).map((p) => row(p.word, number(p.h), number(p.truth))));
-$("#verdict").textContent = [
-  `${count(reachable.length)} words have a ladder to ${facts.goal}.`,
-  unusable.length ? `h raises an error, or gives no finite number from 0 up, at ${count(unusable.length)}, such as ${unusable[0][0]}.` : "",
-  over.length ? `h overestimates at ${count(over.length)} of them, each marked ×, so it is not admissible.`
-    : unusable.length ? "" : "h overestimates at none of them. The nearer the dots are to the diagonal, the less A* expands.",
-].join(" ");
+$("#over th").textContent = facts.word;
+$("#over tbody").append(...over.slice(0, 12).map((p) => row(p.state, number(p.h), number(p.truth))));
+$("#verdict").textContent = facts.estimates.verdict;
 
-slider.value = end;
-keepDrawn(() => (goTo(slider.value), drawEstimates()));
+keepDrawn(() => (goTo(slider.value), points.length && drawEstimates()));

@@ -135,10 +135,10 @@ def expect_no_positive_delta(student: Student, cost: str) -> None:
     student.allow_for(*rules.faults)
     for run in sorted(runs, key=lambda run: len(run.path)) if rules.is_steady else ():
         space = run.puzzle.space
-        true, own = prices(space, run.path), prices(rules.of(space), run.path)
+        own, true = prices(rules.of(space), run.path), space.costs_to(run.puzzle.goal)
         for i, h in reversed(list(enumerate(run.h[:-1]))):
-            rest = max(sum(own[i:]), sum(true[i:]))
-            if h > rest + TOLERANCE:
+            rest = sum(own[i:])  # NaN past the edge of the table, and then nothing is above it
+            if h > rest + TOLERANCE and h > true[space.number[run.path[i]]] + TOLERANCE:
                 at = kit.quoted(run.path[i])
                 raise Failure(
                     f"On {kit.arrows(run.path)}, the delta at {at} is +{number(h - rest)}:",

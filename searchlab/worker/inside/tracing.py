@@ -62,7 +62,7 @@ class Tracer:
         variables, and the copy would keep open a file that the student has let go of.
         """
         own = [(frame, line) for frame, line in stack if frame.f_code.co_filename in self.files]
-        frames = [(self.files[f.f_code.co_filename], n or 1, f.f_code.co_name) for f, n in own]
+        frames = [self._place(frame, line) for frame, line in own]
         trace = Trace(frames[:1] + frames[1:][-3:], context=self.context)
         if own and frames[0][2] != "<module>":
             code, values = own[0][0].f_code, own[0][0].f_locals if is_over else {}
@@ -73,6 +73,14 @@ class Tracer:
             if runs_when_called and not set(arguments) & set(names):
                 trace.replay = self.replay.replace("{}", trace.call)
         return trace
+
+    def _place(self, frame: FrameType, line: int | None) -> tuple[str, int, str]:
+        """Python has no line for some instructions, such as a loop's jump back."""
+        code = frame.f_code
+        if not line:
+            before = [n for start, _, n in code.co_lines() if n and start <= frame.f_lasti]
+            line = before[-1] if before else code.co_firstlineno
+        return self.files[code.co_filename], line, code.co_name
 
     def tidy(self, message: str) -> str:
         """Without what changes from run to run: the scratch folder and memory addresses."""

@@ -35,7 +35,7 @@ DOGCAT = [
     ),
     dogcat(
         "drops-the-running-total",
-        "path-cost-steps optimal-steps deltas-steps new-ladders-steps",
+        "path-cost-steps",
         "c = 10.25",
         {"return c + 1\n": "return 1\n"},
         slow=True,
@@ -50,7 +50,7 @@ DOGCAT = [
     dogcat(
         "own-neighbor",
         "actions",
-        "Should not be there: the",
+        "Should not be there: and",
         {"return NEIGHBORS[state]": "return [state, *NEIGHBORS[state]]"},
         slow=True,
     ),
@@ -78,7 +78,7 @@ DOGCAT = [
     dogcat(
         "result-is-a-list",
         f"actions result path-cost-* deltas-* {SEARCHES}",
-        "not a string of 3 letters",
+        "not a string like 'and'",
         {"return str(action)": "return list(action)"},
     ),
     dogcat(
