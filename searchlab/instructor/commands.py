@@ -60,6 +60,12 @@ def add_commands(command: Callable[[Callable[..., bool]], Add]) -> None:
 
     command(refresh)
 
+    add = command(new)
+    add("name", metavar="NAME", help="for the module and the assignment, such as maze")
+    add(
+        "--like", default="starter", metavar="EXAMPLE", help="or eightpuzzle: a folder in examples/"
+    )
+
     add = command(update)
     add("folder", nargs="?", type=Path, metavar="DIR", help=f"the students' clones, or {OUT}")
     add("--push", action="store_true", help=PUSH)
@@ -194,6 +200,15 @@ def refresh(target: Target) -> bool:
             target.assignments, target.part
         )
     )
+    return True
+
+
+def new(target: Target, name: str, like: str) -> bool:
+    """Add a small working search assignment to the course, for you to make your own."""
+    from searchlab.instructor.release.new import new
+    from searchlab.instructor.term.course_file import checked, default_course_file
+
+    new(name, like, checked(target.course_file or default_course_file()))
     return True
 
 

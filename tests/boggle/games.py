@@ -127,15 +127,11 @@ def paths(draw: st.DrawFn, size: int, shortest: int = 1) -> list[Position]:
     return path
 
 
-def spell(board: str, path: list[Position]) -> str:
-    return "".join(board.split("/")[r][c] for r, c in path).lower()
-
-
 @st.composite
 def games(draw: st.DrawFn) -> Game:
     """A small board, at least one word on it, and near misses that jump or use a tile twice."""
     board = draw(boards(2, 3))
-    on_it = paths(board.count("/") + 1, shortest=2).map(lambda path: spell(board, path))
+    on_it = paths(board.count("/") + 1, shortest=2).map(lambda path: oracle.spell(board, path))
     tiles = board.replace("/", "").lower()
     near_misses = st.binary(min_size=2, max_size=4).map(
         lambda picks: "".join(tiles[pick % len(tiles)] for pick in picks)

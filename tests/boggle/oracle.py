@@ -3,6 +3,7 @@
 Reading this will not help with boggle.py, which may use no library.
 """
 
+import json
 import re
 import sqlite3
 from collections.abc import Callable, Iterable, Sequence
@@ -65,6 +66,15 @@ def trails(game: Game, words: Iterable[str]) -> dict[str, list[Trail]]:
             )
             for word in words
         }
+
+
+def spell(board: str, path: Sequence[Position]) -> str:
+    query = """SELECT substr(:rows,
+        json_extract(value, '$[0]') * (:size + 1) + json_extract(value, '$[1]') + 1, 1)
+        FROM json_each(:path) ORDER BY key"""
+    given = {"rows": board.lower(), "size": board.count("/") + 1, "path": json.dumps(path)}
+    with closing(sqlite3.connect(":memory:")) as database:
+        return "".join(letter for (letter,) in database.execute(query, given))
 
 
 def tracer(game: Game) -> Callable[[str], list[Trail]]:

@@ -151,7 +151,7 @@ def test_examine_state(student, rng, remark):
 
     def expect(way, board, path, is_word=None, other=""):
         """With no `is_word`, only the spelling is judged."""
-        (form, flipped), word = way, games.spell(board, path)
+        (form, flipped), word = way, oracle.spell(board, path)
         words = sorted(filter(None, ["zzz", word + "s", word[:-1], word * (is_word is not False)]))
         path = [(c, r) for r, c in path] if flipped else path
         call = f"examineState(board, {path[-1]}, {path[:-1]}, dictionary)"

@@ -1,6 +1,7 @@
 """Checks a release before anything is written: no secret is in it, and it grades as it should."""
 
 import re
+import sys
 import tempfile
 from functools import partial, reduce
 from operator import add
@@ -8,11 +9,11 @@ from pathlib import Path
 
 from searchlab import questions
 from searchlab.course import ROOT, Course, load_course
-from searchlab.deliverable import deliverables
+from searchlab.deliverable import Deliverable, deliverables
 from searchlab.errors import GraderError, UsageError
 from searchlab.files import Tree, read_tree, write_tree
 from searchlab.instructor.grading.apart import grade_each
-from searchlab.instructor.release import markers, refresh
+from searchlab.instructor.release import copies, markers, oracles, refresh
 from searchlab.instructor.release.refresh import master_text
 from searchlab.judge.grade import grade
 from searchlab.result import Result
@@ -46,12 +47,16 @@ def require_no_secrets(course: Course, tree: Tree) -> None:
             is_its_row = re.compile(function.replace("_", "-") + "(-.*)?").fullmatch
             if any(map(is_its_row, hidden)) and not any(map(is_its_row, visible)):
                 raise UsageError(f"{name} would show the hidden check test_{function}.")
+    for name, own in course.assignments.items():
+        places = (f"tests/{name}/", f"docs/{name}.md", own.module, *own.support, *own.extras)
+        files = {file: content for file, content in tree.items() if file.startswith(places)}
+        copies.require_no_copy(own.module, master_text(own.module), files)
 
 
 def require_right_scores(course: Course, tree: Tree) -> str:
     """Grade the stubs and the model solutions with the release's own checks and settings."""
     with tempfile.TemporaryDirectory() as scratch:
-        release, models = Path(scratch, "release"), Path(scratch, "models")
+        release, models = Path(scratch).resolve() / "release", Path(scratch, "models")
         write_tree(release, tree)
         solutions = read_tree(ROOT, *(a.module for a in course.assignments.values()))
         write_tree(models, solutions | refresh.code(course))
@@ -68,17 +73,24 @@ def require_right_scores(course: Course, tree: Tree) -> str:
 
 def _grade_with(release: Path, folders: list[Path]) -> list[Result]:
     parts = deliverables(load_course(release / "course.toml"), release)
-    gradings = {
-        (f, d.name): partial(grade, d, Folder(f), 0, is_our_own=True)
-        for f in folders
-        for d in parts
-    }
+    gradings = {(f, d.name): partial(_grade_watched, d, f) for f in folders for d in parts}
     results = {}
     for key, result in grade_each(gradings, at_once=2):
         if isinstance(result, GraderError):
             raise result
         results[key] = result
     return [reduce(add, (results[folder, d.name] for d in parts)) for folder in folders]
+
+
+def _grade_watched(deliverable: Deliverable, folder: Path) -> Result:
+    """This runs in a process of its own, which forgets the master copy's checks first."""
+    for module in [name for name in sys.modules if name.partition(".")[0] == "tests"]:
+        del sys.modules[module]
+    watch = oracles.Watch(deliverable)
+    result = grade(deliverable, Folder(folder), 0, is_our_own=True)
+    if finding := watch.finding():
+        raise UsageError(finding)
+    return result
 
 
 def _secret_lines(name: str) -> set[str]:

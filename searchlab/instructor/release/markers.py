@@ -15,6 +15,10 @@ from searchlab import questions
 from searchlab.errors import UsageError
 
 MARKERS = [f"{end} {kind}" for kind in ("SOLUTION", "HIDDEN TESTS") for end in ("BEGIN", "END")]
+USE_A_TABLE = (
+    "Move it to make_table.py, which is never released, and have the checks read the `table` "
+    "fixture: see docs/authors.md."
+)
 MARKER_LINE = re.compile(rf"\s*(?:#+|<!--)\s*({'|'.join(MARKERS)})\s*(?:-->)?\s*")
 
 

@@ -106,7 +106,7 @@ def expect_actions(student: Student, remark: Callable[[str], None]) -> None:
         radius = min(space.radius for space in partly_listed)
         remark(
             f"There are too many {kit.state_word}s to list, so the checks use "
-            f"the {found.tried:,} that are nearest to the goal, up to a cost of {radius:g}."
+            f"{found.tried:,} of them: those within a cost of about {radius:g} of a goal."
         )
 
 

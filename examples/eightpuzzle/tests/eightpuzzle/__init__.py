@@ -1,0 +1,1 @@
+"""The checks, which are the search kit's."""

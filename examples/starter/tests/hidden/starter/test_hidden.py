@@ -1,0 +1,7 @@
+"""The checks that students never see."""
+
+from searchlab.kits.search.checks import HiddenChecks
+
+
+class TestHidden(HiddenChecks):
+    """A* from starts that the term's secret seed chooses."""
