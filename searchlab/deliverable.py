@@ -92,17 +92,21 @@ class Deliverable:
         if not packed:
             raise GraderError(f"tests/{self.name} has neither make_table.py nor {TABLE}.")
         settings, table = msgspec.msgpack.decode(packed)
-        if settings != msgspec.json.encode(self.assignment.settings):
+        if settings != self._settings_as_text:
             raise GraderError(
                 f"{self.title}'s settings in course.toml are not those that it was released with."
             )
         return table
 
+    @property
+    def _settings_as_text(self) -> bytes:
+        return msgspec.json.encode(self.assignment.settings, order="sorted")
+
     def make_table(self) -> bytes:
         """The table with the settings that it is true for, packed. Empty if there is none."""
         if not (maker := self.module("make_table")):
             return b""
-        settings = msgspec.json.encode(self.assignment.settings)
+        settings = self._settings_as_text
         key = maker, self.root, self.name, settings, *self.model.values()
         if key not in _tables:
             _tables[key] = msgspec.msgpack.encode([settings, maker.make_table(self)])
