@@ -71,8 +71,8 @@ def expect_not_trivial(student: Student, cost: str) -> None:
         states = [pairs.space.states[n] for n in pairs.state[rows][:5]]
         puzzle = puzzle_for(pairs.space, int(pairs.goal[0]))
         raise Failure(
-            f"For {kind}, h is above 0 for {found.positive[kind]:,} of the {found.tried[kind]:,} "
-            f"pairs tried. It should be for at least {LEAST_SHARE_POSITIVE:.0%}.",
+            f"h is above 0 for {found.positive[kind]:,} of the {found.tried[kind]:,} {kind} "
+            f"tried. It should be for at least {LEAST_SHARE_POSITIVE:.0%}.",
             hint="look for a cost that must be paid whichever way you go to the goal."
             + (" (And ++n does not add 1 in Python.)" if _has_plus_plus(student) else ""),
             try_it=kit.try_it(student, puzzle, f"[p.h(search.Node(s)) for s in {typed(states)}]"),

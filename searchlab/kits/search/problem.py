@@ -99,7 +99,7 @@ def expect_independent(student: Student) -> None:
     about_p = [[question.replace("{p}", "p") for question in own] for own in questions]
     calls, forward = Exact(list(map(kit.call, puzzles))), list(range(len(puzzles)))
     seen: dict[tuple[int, str], str] = {}
-    for order in ([*forward, 0], [*forward[::-1], forward[-1]]):
+    for order in (forward * 2, forward[::-1] * 2):
         student.reload()
         replies = student.call(probe.answers, calls, order, about_p)
         if list(map(len, replies)) != [len(questions[which]) for which in order]:
