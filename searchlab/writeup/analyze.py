@@ -49,7 +49,7 @@ class Evidence:
     @contextmanager
     def plots(self, name: str, title: str, count: int) -> Iterator[list[Axes]]:
         """A row of plots to draw on, saved as one picture."""
-        figure = Figure(figsize=(3 + 2.7 * count, 4), layout="constrained")
+        figure = Figure(figsize=(max(3 + 2.7 * count, 7), 4), layout="constrained")
         figure.suptitle(title)
         yield list(figure.subplots(1, count, squeeze=False)[0])
         figure.savefig(self._path(f"{name}.png"), dpi=130, metadata={"Software": None})

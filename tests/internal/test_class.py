@@ -150,7 +150,7 @@ def test_a_term_of_grading(classroom, master):
     assert "1 to grade" in classroom.grade().stdout
     edit(
         master / "tests/dogcat/test_problem.py",
-        "        if not student.call(probe.rejects, puzzle):",
+        "        if not student.call(probe.rejects, arguments):",
         "        if False:",
     )
     done = classroom.grade(cwd=master)
@@ -190,9 +190,9 @@ def test_two_runs_at_once_take_turns(classroom):
 @pytest.mark.slow
 def test_no_sandbox_and_a_broken_check_are_both_loud(classroom, master):
     edit(
-        master / "tests/dogcat/cases.py",
-        "    return (known_puzzles",
-        "    1 / 0\n    return (known_puzzles",
+        master / "tests/dogcat/kit.py",
+        "        return self._in_the_list(KNOWN_PAIRS",
+        "        1 / 0\n        return self._in_the_list(KNOWN_PAIRS",
     )
     done = classroom.grade(status=2, cwd=master, env={"SEARCHLAB_SANDBOX": "none"})
     assert "THERE IS NO SANDBOX" in done.stderr and "student01 was not graded" in done.stderr

@@ -188,17 +188,3 @@ def test_answers_are_found_however_the_file_is_saved(tmp_path):
         key: entry.answer for key, entry in questions.answers(Folder(tmp_path), Limits()).items()
     }
     assert answers == {"D1": "Mine, in the quote", "D2": "", "D3": "# A title\nyes"}
-
-
-def test_a_third_assignment_needs_no_change_to_the_core(master, tmp_path):
-    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
-    files = re.findall(r"(?s)\n`([\w/.]+)`[^\n]*:\n\n```\w+\n(.*?)```", page)
-    assert len(files) == 6 and not any(name.startswith("searchlab") for name, _ in files)
-    for name, text in files:
-        (master / name).parent.mkdir(exist_ok=True)
-        with (master / name).open("a", encoding="utf-8") as file:
-            file.write(text)
-    done = searchlab("release", tmp_path / "out", "--assignment", "gcd", cwd=master)
-    assert "the stubs score 0 and the model solutions 10/10" in done.stdout, done.stderr
-    (tmp_path / "out" / "gcd.py").write_text("def gcd(a, b): return 1")
-    assert "gcd(2, 2) should be 2, not 1" in searchlab("grade", cwd=tmp_path / "out").stdout

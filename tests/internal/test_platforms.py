@@ -201,7 +201,7 @@ def test_classroom50(tmp_path):
     ]
     assert "was accepted" in (checkout / "release-body.md").read_text(encoding="utf-8")
 
-    edit(out / "autograder/grader/tests/dogcat/oracle.py", "import gzip", "import (")
+    edit(out / "autograder/grader/tests/dogcat/words.py", "import gzip", "import (")
     assert python(out / "autograder" / "autograder.py", cwd=checkout, env=env).returncode == 2
     assert not (checkout / "result.json").exists()
 

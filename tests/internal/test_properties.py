@@ -1,6 +1,10 @@
 """What holds of every verdict, whatever the seed, the speed of the code or the way of asking."""
 
+import itertools
+import random
 import re
+import textwrap
+from dataclasses import replace
 
 import pytest
 from hypothesis import Phase, given, settings
@@ -25,6 +29,46 @@ def test_the_score_is_the_same_under_every_seed(fault, tmp_path):
     """test_verdict has seed 0. Each example gets another of its own here."""
     _, result = verdict(fault, tmp_path, "--seed", 1 + COMMON_FAULTS.index(fault))
     assert lost(result) == owed(fault, result) and fault.score in (None, result["score"])
+
+
+def together(one, other):
+    """A submission with both faults, or None if their edits get in each other's way."""
+    if (one.assignment, one.base) != (other.assignment, other.base) or one is other:
+        return None
+    if one.saved_as or other.saved_as or (one.methods and other.methods):
+        return None
+    if any(old in theirs or theirs in old for old in one.swap for theirs in other.swap):
+        return None
+    both = replace(
+        one,
+        name=f"{one.name}+{other.name}",
+        swap=one.swap | other.swap,
+        add=textwrap.dedent(one.add) + "\n" + textwrap.dedent(other.add),
+        methods=one.methods or other.methods,
+        part="",
+    )
+    try:
+        compile(both.source(), both.name, "exec")
+    except (AssertionError, SyntaxError):
+        return None
+    return both
+
+
+def drawn_pairs(seed, count):
+    pairs = list(itertools.combinations(COMMON_FAULTS, 2))
+    random.Random(seed).shuffle(pairs)
+    return list(itertools.islice((pair for pair in pairs if together(*pair)), count))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("pair", drawn_pairs(seed=1, count=24), ids=lambda p: together(*p).name)
+def test_a_pair_of_faults_costs_no_more_than_its_two_prices(pair, tmp_path_factory):
+    def price(work):
+        _, result = verdict(replace(work, part=""), tmp_path_factory.mktemp("work"))
+        assert not result["errors"]
+        return result["max_score"] - result["score"]
+
+    assert 0 < price(together(*pair)) <= sum(map(price, pair))
 
 
 @pytest.mark.slow
@@ -127,32 +171,31 @@ import pytest
 from searchlab.errors import Failure
 from searchlab.judge.checks import once, shared, trying
 from searchlab.judge.plugin import Options
+from searchlab.kits.search.checks import expect_new_instances
 
-from . import oracle, probe
-from .cases import first_puzzle, new_puzzles, try_it
-from .ladders import expect_optimal, solve
+from . import probe
 
 KEEP_LOADED = True
 
 
 @shared
-def after(word: str) -> list[str]:
-    return sorted(oracle.neighbors(word))
+def label_of(arguments):
+    return f"dc({','.join(arguments)})"
 
 
 @pytest.mark.needs("repr")
 def test_own(student, options, rng, remark):
-    """As an instructor wrote checks for the first release"""
+    """As an instructor writes checks"""
     assert isinstance(options, Options) and "arguments" in student.passed
-    expect_optimal(solve(student, new_puzzles(rng, "steps", 2), share=0.025), 6, remark)
-    with trying(try_it(first_puzzle(), "p"), "At first:"):
-        for word, got in student.stream(probe.successors, [(first_puzzle(), ["the"])], share=0.1):
-            if sorted(got) != after(word):
-                raise Failure("Wrong.", "Very wrong.", hint="look.")
+    expect_new_instances(student, rng, "steps", remark)
+    with trying(student.command("import dc"), "At first:"):
+        arguments = "dog", "cat", "steps"
+        if student.call(probe.label, arguments) == label_of(arguments):
+            raise Failure("Wrong.", "Very wrong.", hint="look.")
 '''
 
 
-def test_programs_and_checks_for_the_first_release_still_work(master, tmp_path):
+def test_an_instructors_own_check_and_program_work(master, tmp_path):
     (master / "tests/dogcat/test_own.py").write_text(OWN_CHECKS)
     settings = (master / "course.toml").read_text()
     (master / "course.toml").write_text(

@@ -84,7 +84,7 @@ def test_a_model_answer_outside_its_markers_is_refused():
             "h is the number of positions at which the word differs from the goal.",
             "gives away a line of questions.md",
         ),
-        ("tests/dogcat/test_search.py", "def test_deltas", "def test_new_ladders", "hidden check"),
+        ("tests/dogcat/test_problem.py", "def test_repr", "def test_new_ladders", "hidden check"),
         ("utils.py", "import heapq", "import (", r"utils.py, line \d+"),
     ],
 )
@@ -107,7 +107,7 @@ def test_changes_are_released_again_but_never_over_other_work(master, release, t
     check = '''
         def test_shout(student):
             """repr is not all in capitals"""
-            assert not student.call(probe.label, first_puzzle()).isupper()
+            assert not student.call(probe.label, ("dog", "cat", "steps")).isupper()
             ### BEGIN HIDDEN TESTS
             assert student.call(probe.label, ("kit", "zap", "steps")) != "psst"
             ### END HIDDEN TESTS

@@ -1,5 +1,7 @@
 """The rules of the grading core, tried without running any student's code."""
 
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,10 +13,11 @@ from searchlab.judge.outcome import Outcome, explain_once
 from searchlab.judge.scoring import partial_credit
 from searchlab.snapshot import Folder
 from searchlab.submission import collect
+from searchlab.worker.answers import of_kind
 from searchlab.worker.budget import Budget
+from searchlab.worker.inside import messages
 from searchlab.worker.pace import Floor, Pace
 from tests.boggle import games, oracle
-from tests.dogcat import plan
 
 from .examples.bases import boggle
 
@@ -78,15 +81,21 @@ def test_what_is_taken_from_a_folder(files, main, taken, tmp_path):
     assert (found.main, list(found.files | found.data)) == (main, ["dc.py", *taken])
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_the_floor_for_h_is_a_fair_sample(seed):
-    sample = plan.Plan(seed).sample
-    assert len(sample.words) == plan.FLOOR.cases * plan.FLOOR.each
-    assert len(set("".join(sample.goals))) == 26
-    first_quarter = list(zip(sample.goals, sample.ceilings("steps")))[:300]
-    assert {(len(goal), far) for goal, far in first_quarter} >= {
-        (n, d) for n in (3, 4) for d in range(7)
-    }
+@pytest.mark.parametrize(
+    ("answer", "kind", "sentence"),
+    [
+        ([1.0, None], list[float], "gave None where a number was needed. A function that ends"),
+        ("7", int, "gave '7' where a whole number was needed."),
+        ([[1, 2, 3]], list[tuple[int, int]], "gave [1, 2, 3] where a list or a tuple of 2 items"),
+        ({1, 2}, list[int], "gave {1, 2} where a list or a tuple was needed."),
+        (object(), bool | None, "gave <object object> where True or False or None was needed."),
+    ],
+)
+def test_an_answer_of_the_wrong_kind_is_put_in_a_sentence(answer, kind, sentence):
+    _, sent = json.loads(messages.encode(messages.Items([answer])))
+    with pytest.raises(Failure) as failure:
+        of_kind(sent["values"][0], kind)
+    assert str(failure.value).startswith(f"Your code {sentence}")
 
 
 @given(games.games())

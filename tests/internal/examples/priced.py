@@ -13,6 +13,12 @@ ONWARD = "        for move in onward:\n"
 RUN = "    global count\n    count = 0\n"
 SEARCHES = "optimal-{0} deltas-{0} new-ladders-{0}".format
 BROAD = "generated-boards reference-boards ten-by-ten new-boards"
+ALL_OF_PART_2 = f"report-* moves-* each-* no-* legal-paths dead-* long-* letter-q dictionary any-* one-* second-* {BROAD}"
+PRUNING = "if prefixes is None or letters in prefixes:"
+SPOILS_THE_PATH = {
+    '    word = "".join(board[x][y] for x, y in [*path, position])': '    path.append(position)\n    word = "".join(board[x][y] for x, y in path)',
+    "letters += board[position[0]][position[1]]": "letters = examineState(board, position, path, ())[0].upper()",
+}
 KEEPS_THE_BOARD = {
     "def loadBoard(filename):\n": "def loadBoard(filename):\n    global grid\n",
     "        return [line.upper().split() for line in file if line.strip()]\n": "        grid = [line.upper().split() for line in file if line.strip()]\n    return grid\n",
@@ -70,9 +76,20 @@ DOGCAT = [
     dogcat("word-list-unpacked", "loads", "'words34.txt'", {'gzip.open(dict_file, "rt")': 'open("words34.txt")'}, slow=True),
     dogcat("word-list-opened-in-init", "loads", "my/words.gz", {"        self.initial = initial\n": "        self.initial = initial\n        dictionary or 1 / 0\n        DC.file = getattr(DC, 'file', None) or gzip.open('my/words.gz')\n"}, shows="my/words.gz", slow=True),
     dogcat("misplaced-and-wrong", "loads path-cost-scrabble", "searchlab try dogcat", EIGHTS, saved_as="hw/hw2/dc.py", beside={"__MACOSX/hw/hw2/._dc.py": b"\0\5\26\7"}, score=77, shows=r"\[8\]", slow=True),
+    dogcat("total-dropped-for-two-costs", "path-cost-scrabble path-cost-frequency", "right when c is 0", {"c + points[action[1]]": "points[action[1]]", "c + 1 + dictionary[state2]": "1 + dictionary[state2]"}, score=76),
+    dogcat("h-never-reads-the-cost", "h-admissible-steps h-admissible-scrabble", "what it gives for the frequency cost", {'        if self.cost == "scrabble":\n            return sum(points[letter] for letter in needed)\n': "", 'if self.cost == "frequency" and needed:': "if needed:"}, never_says="one step|rarity", slow=True),
 ]
 
 BOGGLE = [
+    boggle("wrong-case-and-no-pruning", ALL_OF_PART_2, "Every word is found on generated boards.*none of the words.*in upper case", {"file.read().upper().split()": "file.read().split()", PRUNING: "if True:"}, never_says="never ends|stopped|ZZ|twl06|given-board|probe"),
+    boggle("examine-state-spoils-its-callers-path", ALL_OF_PART_2, "examineState is given a copy.*Note  examineState.*costs nothing here", SPOILS_THE_PATH, never_says="upper case|twl06|probe", slow=True),
+    boggle("four-only-and-last-word-lost", "dictionary any-size", swap={"range(len(board))": "range(4)", "dictionary_file, clever=True):": "dictionary_file):", " if clever else None": "", "upper().split())": "upper().split()[:-1])"}, never_says="report: ZZ", slow=True),
+    boggle("q-loaded-as-qu", "load-board", "'QU'", {"line.upper().split()": "line.upper().replace('Q', 'QU').split()"}, score=49, slow=True),
+    part_1("moves-come-back-swapped", "possible-moves", "the other way round", {"return {(i, j) for i, j in near": "return {(j, i) for i, j in near"}, never_says="tile itself", slow=True),
+    part_1("list-moves-and-a-crash-elsewhere", "possible-moves", "NameError", {"0 <= i < len(board) and": "0 <= i < size and", "return {move for move in moves if move not in path}": "return [moves[n] for n in range(len(moves)) if moves[n] not in path]"}, never_says="subscriptable", slow=True),
+    part_1("board-kept-in-a-global", "load-board examine-state", "another board is loaded", {"def loadBoard(filename):\n": "def loadBoard(filename):\n    global tiles\n", "return [line.upper()": "tiles = [line.upper()", "join(board[x][y]": "join(tiles[x][y]"}, score=13, slow=True),
+    part_1("a-short-memory-of-the-path", "legal-moves", "used up", {"if move not in path}": "if move not in path[-40:]}"}, slow=True),
+    part_1("q-spelled-qu", "examine-state", "'moqy'", {"[*path, position])\n": "[*path, position]).replace('Q', 'QU')\n"}, score=17, slow=True),
     boggle("path-is-never-restored", f"moves-without-cleverness dead-ends long-words {BROAD}", r"Hint: a call of walk began with \d positions in `path`", {"[*path, position], letters": "path, letters", "    if letters in words:": "    path.append(position)\n    if letters in words:"}, slow=True),
     part_1("prints-while-wrong", "legal-moves", r"Your code printed:\n +\| I got.*Rerun it: searchlab grade --check boggle/legal-moves", {"    return {move for move in moves if move not in path}": "    print('I got', len(path))\n    return moves"}, slow=True),
     part_1("pdb", "imports legal-moves", r"pdb.set_trace\(\) waits for the keyboard", {"    return {move for move in moves": "    __import__('pdb').set_trace()\n    return {move for move in moves"}),

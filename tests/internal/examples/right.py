@@ -222,6 +222,22 @@ EXAMPLES = [
         """,
     ),
     boggle(
+        "a-file-that-is-closed-by-letting-go",
+        part="1",
+        add="""
+            notes = []
+            def loadBoard(filename, load=loadBoard):
+                if not notes:
+                    scratch = open("note.txt", "w")
+                    scratch.write("begun")
+                    time.sleep(0.25)
+                    scratch = None
+                    notes.append(open("note.txt").read())
+                assert notes == ["begun"]
+                return load(filename)
+        """,
+    ),
+    boggle(
         "textbook-prefix-set",
         swap={
             "    promising: dict": "    prefixes = {w[:i] for w in words for i in range(1, len(w) + 1)}\n    promising: dict",
