@@ -1,30 +1,45 @@
-"""Time grade-class beside the first release on one class.
+"""Time grade-class beside the last release on DOGCAT for one class.
 
 python benchmarks/class_speed.py [STUDENTS]
 """
 
 import shutil
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from measure import FIRST_RELEASE, Run, checkout, machine, python
+from measure import SECOND_RELEASE, Run, checkout, machine, python
 
 from searchlab.course import ROOT
 
 
 def grade(clones: Path, out: Path, copy: Path = ROOT) -> Run:
-    return python("-m", "searchlab", "grade-class", clones, "--out", out, cwd=copy)
+    command = ["grade-class", clones, "--out", out, "--assignment", "dogcat"]
+    return python("-m", "searchlab", *command, cwd=copy)
+
+
+def make_each_different(clones: Path) -> None:
+    """The sample's students share a few programs, and we would grade each of those only once."""
+    for number, module in enumerate(sorted(clones.glob("*/dc.py"))):
+        with module.open("a", encoding="utf-8") as file:
+            file.write(f"\nSTUDENT = {number}\n")
+        if (module.parent / ".git").exists():
+            git = ["git", "-c", "user.name=student", "-c", "user.email=student@example.com"]
+            subprocess.run(
+                [*git, "commit", "-qa", "--amend", "--no-edit"], cwd=module.parent, check=True
+            )
 
 
 def paired(scratch: Path, count: int) -> None:
-    """Both grade the first release's sample class by turns, since a machine's speed drifts."""
-    first, clones = checkout(FIRST_RELEASE, scratch), scratch / "class"
+    """Both grade the last release's sample class by turns, since a machine's speed drifts."""
+    released, clones = checkout(SECOND_RELEASE, scratch), scratch / "class"
     make = "import runpy; runpy.run_path('scripts/sample_class.py', run_name='__main__')"
-    python("-c", make, clones, 50, cwd=first)
-    runs: dict[str, list[Run]] = {"ours": [], FIRST_RELEASE: []}
+    python("-c", make, clones, 50, cwd=released)
+    make_each_different(clones)
+    runs: dict[str, list[Run]] = {"ours": [], SECOND_RELEASE: []}
     for turn in range(count // 50):
-        for name, copy in [("ours", ROOT), (FIRST_RELEASE, first)][:: -1 if turn % 2 else 1]:
+        for name, copy in [("ours", ROOT), (SECOND_RELEASE, released)][:: -1 if turn % 2 else 1]:
             shutil.rmtree(out := scratch / f"{name}-out", ignore_errors=True)
             out.mkdir()
             (out / "seed.txt").write_text("1\n")

@@ -1,6 +1,6 @@
 """Time the solvers and the grader, each beside its peer, as whole processes.
 
-python benchmarks/speed.py [dogcat] [boggle] [grader]
+python benchmarks/speed.py [dogcat] [boggle] [grader] [watch]
 """
 
 import re
@@ -8,14 +8,20 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
-from measure import FIRST_RELEASE, checkout, machine, python
+from measure import SECOND_RELEASE, checkout, machine, python
 
 from searchlab.course import ROOT
 
 PEERS = ROOT / "benchmarks" / "peers.py"
 COST, WORDS = r"cost:([-\d.]+)", r"Found (\d+) words"
+FAULTS = {
+    "actions": ("letter != state[i] and ", ""),
+    "path_cost": ("c + 1 + dictionary", "c + dictionary"),
+    "h": ("dictionary[self.goal]", "dictionary[node.state]"),
+}
 AIMA = "aima==2024.9.28"
 
 
@@ -59,27 +65,48 @@ def boggle(scratch: Path) -> None:
 
 
 def grader(scratch: Path) -> None:
-    """Ours and the first release's by turns, on the first release's model solutions."""
-    first = checkout(FIRST_RELEASE, scratch)
-    for what, flags, rounds in [
-        ("grading DOGCAT", ["--assignment", "dogcat"], 9),
-        ("grading both", [], 9),
-        ("--exhaustive", ["--assignment", "dogcat", "--exhaustive"], 5),
+    """Ours and the last release's by turns, on the model solutions and on a student's way."""
+    released = checkout(SECOND_RELEASE, scratch)
+    plain = ROOT / "tests" / "internal" / "examples" / "bases"
+    dogcat = ["--assignment", "dogcat"]
+    for what, work, flags, rounds in [
+        ("DOGCAT, the model", released, dogcat, 7),
+        ("DOGCAT, a student's way", plain, dogcat, 5),
+        ("both models", released, [], 5),
+        ("--exhaustive", released, [*dogcat, "--exhaustive"], 1),
     ]:
-        command = ["-m", "searchlab", "grade", str(first), *flags]
-        pairs = [[python(*command, cwd=copy) for copy in (ROOT, first)] for _ in range(rounds)]
-        ours, theirs = sorted(pairs, key=lambda pair: pair[1].seconds / pair[0].seconds)[
-            rounds // 2
-        ]
+        command = ["-m", "searchlab", "grade", str(work), *flags]
+        pairs = [[python(*command, cwd=copy) for copy in (ROOT, released)] for _ in range(rounds)]
+        pairs.sort(key=lambda pair: pair[0].seconds / pair[1].seconds)
+        ours, theirs = pairs[rounds // 2]
         print(
-            f"{what}: {ours.seconds:.1f} s, {ours.megabytes:.0f} MB; {FIRST_RELEASE} "
-            f"{theirs.seconds:.1f} s; {theirs.seconds / ours.seconds:.2f} times as fast"
+            f"{what}: {ours.seconds:.1f} s, {ours.megabytes:.0f} MB; {SECOND_RELEASE} "
+            f"{theirs.seconds:.1f} s; {ours.seconds / theirs.seconds:.2f} of the time",
+            flush=True,
         )
+
+
+def watch(scratch: Path) -> None:
+    """From saving a fault to seeing it under --watch."""
+    right = (ROOT / "tests" / "internal" / "examples" / "bases" / "dc.py").read_text("utf-8")
+    (work := scratch / "watched").mkdir()
+    (work / "dc.py").write_text(right, "utf-8")
+    command = [sys.executable, "-m", "searchlab", "grade", "--watch", "--assignment", "dogcat"]
+    with subprocess.Popen(command, cwd=work, stdout=subprocess.PIPE, text=True) as watcher:
+        assert watcher.stdout
+        for method, (old, new) in FAULTS.items():
+            any(line.startswith("Waiting") for line in watcher.stdout)
+            (work / "dc.py").write_text(right.replace(old, new), "utf-8")
+            saved = time.perf_counter()
+            if not any(line.startswith("At first sight") for line in watcher.stdout):
+                sys.exit("--watch ended")
+            print(f"--watch, a fault in {method}: {time.perf_counter() - saved:.2f} s")
+        watcher.terminate()
 
 
 if __name__ == "__main__":
     print(machine())
     with tempfile.TemporaryDirectory() as folder:
-        for benchmark in (dogcat, boggle, grader):
+        for benchmark in (dogcat, boggle, grader, watch):
             if benchmark.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 benchmark(Path(folder))

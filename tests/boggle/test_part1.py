@@ -224,12 +224,12 @@ def about_q():
 
 def cause_of_wrong_moves(got, position, size):
     """A hint, if the moves themselves show what is wrong."""
+    if {move[::-1] for move in got} == oracle.touching(position, size):
+        return "these are the right tiles, but the two numbers of each are the other way round."
     if position in got:
         return "leave out the tile itself."
     if any(not 0 <= side < size for move in got for side in move):
         return "stay on the board."
-    if {move[::-1] for move in got} == oracle.touching(position, size):
-        return "these are the right tiles, but the two numbers of each are the other way round."
     return ""
 
 

@@ -49,10 +49,18 @@ class Kit(Search):
     def telling_goals(self, space: Space, rng: random.Random) -> list[int]:
         """Seeded words that have every letter among them, then the extremes of the list."""
         well_joined = np.flatnonzero(space.step_counts > 1).tolist() or list(range(space.listed))
-        pool = rng.sample(well_joined, min(len(well_joined), 200))
-        unseen, goals = set(string.ascii_lowercase), []
+        pool = rng.sample(well_joined, len(well_joined))
+        lengths = self.spaces_for(space.cost)  # which share out the alphabet
+        unseen = set(string.ascii_lowercase[lengths.index(space) :: len(lengths)])
+        goals = []
         for _ in range(min(SAMPLE_GOALS, len(pool))):
-            goals.append(max(pool, key=lambda n: len(unseen.intersection(space.states[n]))))
+            novel = (
+                number
+                for least in range(min(2, len(unseen)), -1, -1)
+                for number in pool
+                if len(unseen.intersection(space.states[number])) >= least
+            )
+            goals.append(next(novel))
             pool.remove(goals[-1])
             unseen -= set(space.states[goals[-1]])
         commonest, rarest = min(well_joined), max(well_joined)

@@ -115,7 +115,9 @@ def test_the_best_known_count_is_real(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("pause", "score", "said"), [(1.3, 4, "(met)"), (4, 0, "needs 8 goals")])
+@pytest.mark.parametrize(
+    ("pause", "score", "said"), [(1.3, 4, "(met)"), (6, 0, "goals (h at every word)")]
+)
 def test_the_proof_of_a_paid_h_has_a_floor(pause, score, said, tmp_path):
     row = savings(tmp_path, dogcat("dawdling", methods=DAWDLING_H % pause), points=4)
     assert row["score"] == score and said in row["message"], row["message"]

@@ -64,7 +64,7 @@ def test_a_search_is_stepped_and_played_by_keyboard(explore, tmp_path):
         (
             {"c + points[action[1]]": "c + 2 * points[action[1]]"},
             "dog cat scrabble",
-            "On the step dog → cog, which costs 3, path_cost takes the total from 0 to 6. "
+            "On the step dog → dot, which costs 1, path_cost takes the total from 0 to 2. "
             "By the rules it costs 5 in all, which is the least.",
         ),
         (

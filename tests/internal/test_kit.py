@@ -80,8 +80,8 @@ def test_dogcats_table_has_the_steps_of_the_rules(dogcat):
 def test_the_floor_for_h_is_a_fair_sample(dogcat, seed):
     sample = pairs.Plan(dogcat, seed, "steps").sample
     assert sum(len(own.state) for own in sample) == pairs.SAMPLE_SIZE
+    assert len(set("".join(own.space.states[goal] for own in sample for goal in own.goal))) == 26
     for own in sample:
-        assert len({letter for goal in own.goal for letter in own.space.states[goal]}) == 26
         assert set(own.true_ceilings[:150]) >= set(range(7))
 
 

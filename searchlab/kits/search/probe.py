@@ -376,15 +376,19 @@ def _each(forgiving: bool, function: Callable[..., Any], calls: list[Any]) -> li
     try:
         return [function(*arguments) for arguments in calls]
     except Exception:
-        return [_attempt(forgiving, function, *arguments) for arguments in calls]
+        if not forgiving:
+            raise
+    return [_attempt(True, function, *arguments) for arguments in calls]
 
 
 def _estimates(code: "Code", h: Any, nodes: list[Any], forgiving: bool) -> list[Any]:
-    try:
-        values = [h(node) for node in nodes]
-    except Exception:
-        values = [_attempt(forgiving, h, node) for node in nodes]
-    for node, value in () if forgiving else zip(nodes, values):
+    if forgiving:
+        try:
+            return [h(node) for node in nodes]
+        except Exception:
+            return [_attempt(True, h, node) for node in nodes]
+    values = [h(node) for node in nodes]
+    for node, value in zip(nodes, values):
         if _number(value) is math.nan:
             raise _not_a_number(code, value, "h", f"h(Node({node.state!r}))")
     return values

@@ -14,7 +14,7 @@ from searchlab.worker.inside.messages import Exact
 from searchlab.worker.pace import interfered
 from searchlab.worker.student import Student
 
-SEEDED_GOALS = 4  # in each space
+SEEDED_GOALS = 2  # in each space
 QUESTIONS = [
     "bool({p}.goal_test({state}))",
     "{p}.h(search.Node({state}))",

@@ -83,7 +83,7 @@ DOGCAT = [
 BOGGLE = [
     boggle("wrong-case-and-no-pruning", ALL_OF_PART_2, "Every word is found on generated boards.*none of the words.*in upper case", {"file.read().upper().split()": "file.read().split()", PRUNING: "if True:"}, never_says="never ends|stopped|ZZ|twl06|given-board|probe"),
     boggle("examine-state-spoils-its-callers-path", ALL_OF_PART_2, "examineState is given a copy.*Note  examineState.*costs nothing here", SPOILS_THE_PATH, never_says="upper case|twl06|probe", slow=True),
-    boggle("four-only-and-last-word-lost", "dictionary any-size", swap={"range(len(board))": "range(4)", "dictionary_file, clever=True):": "dictionary_file):", " if clever else None": "", "upper().split())": "upper().split()[:-1])"}, never_says="report: ZZ", slow=True),
+    boggle("four-only-and-last-word-lost", "dictionary any-size ten-by-ten", swap={"range(len(board))": "range(4)", "dictionary_file, clever=True):": "dictionary_file):", " if clever else None": "", "upper().split())": "upper().split()[:-1])"}, never_says="report: ZZ", slow=True),
     boggle("q-loaded-as-qu", "load-board", "'QU'", {"line.upper().split()": "line.upper().replace('Q', 'QU').split()"}, score=49, slow=True),
     part_1("moves-come-back-swapped", "possible-moves", "the other way round", {"return {(i, j) for i, j in near": "return {(j, i) for i, j in near"}, never_says="tile itself", slow=True),
     part_1("list-moves-and-a-crash-elsewhere", "possible-moves", "NameError", {"0 <= i < len(board) and": "0 <= i < size and", "return {move for move in moves if move not in path}": "return [moves[n] for n in range(len(moves)) if moves[n] not in path]"}, never_says="subscriptable", slow=True),
