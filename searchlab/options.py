@@ -13,6 +13,7 @@ class Options:
     cores: int | None = None  # for this one grading to use; by default, all
     evidence: bool = False  # also measure the code, for whoever marks the written answers
     is_our_own: bool = False  # the instructor wrote the code, so it may run with no sandbox
+    hash_seed: int = 0  # which fixes the order of sets in the worker
     at_a_glance: bool = False  # only the fewest cases, up to the first failure: this is no grade
 
     @property

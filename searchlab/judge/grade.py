@@ -38,13 +38,14 @@ def grade(
     cores: int | None = None,
     evidence: bool = False,
     is_our_own: bool = False,
+    hash_seed: int = 0,
     at_a_glance: bool = False,
 ) -> Result:
     """Run the deliverable's checks on the snapshot. Options explains the keywords."""
     if exhaustive:
         deliverable = deliverable.with_limits(seconds=math.inf)
     submission = collect(snapshot, deliverable.assignment, deliverable.limits)
-    options = Options(seed, exhaustive, only, cores, evidence, is_our_own, at_a_glance)
+    options = Options(seed, exhaustive, only, cores, evidence, is_our_own, hash_seed, at_a_glance)
     student = Student(deliverable.course, deliverable.name, submission, options, deliverable.root)
     with closing(student), student.at_the_end:
         student.launch()

@@ -41,7 +41,13 @@ class Silence(Enum):
 
 class Worker:
     def __init__(
-        self, work: Tree, probes: Tree, limits: Limits, private: list[Path], **settings: Any
+        self,
+        work: Tree,
+        probes: Tree,
+        limits: Limits,
+        private: list[Path],
+        hash_seed: int = 0,
+        **settings: Any,
     ) -> None:
         """Start a worker in a new folder that holds `work`, out of sight of `private` folders."""
         _require_room(work)
@@ -65,7 +71,7 @@ class Worker:
             stdout=subprocess.PIPE,
             stderr=self._crash_log,
             cwd=self.scratch / "work",
-            env=sandbox.environment(self.scratch),
+            env=sandbox.environment(self.scratch) | {"PYTHONHASHSEED": str(hash_seed)},
             start_new_session=True,
             bufsize=PIPE_BYTES,
             **self._other_user(),

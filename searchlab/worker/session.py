@@ -40,6 +40,7 @@ class Session:
         submission: Submission,
         budget: Budget,
         skipped_lines: Sequence[int] = (),
+        hash_seed: int = 0,
     ) -> None:
         self.submission, self.budget, self.limits = submission, budget, deliverable.limits
         support = read_tree(deliverable.root, *deliverable.assignment.support)
@@ -49,6 +50,7 @@ class Session:
             _probes(deliverable),
             self.limits,
             private=[folder, folder.parent, deliverable.root],
+            hash_seed=hash_seed,
             files=list(submission.files),
             data_files=list(submission.data),
             skipped_lines=list(skipped_lines),

@@ -68,7 +68,7 @@ class Student:
         self._start()
         *_, done = self._converse(_name(probe), args)
         assert isinstance(done, Done)
-        answer: T = of_kind(done.value, probe.__annotations__["return"])
+        answer: T = of_kind(done.value, _kind_of_answer(probe))
         return answer
 
     def stream(
@@ -85,7 +85,7 @@ class Student:
         which is never fewer than the `floor`.
         """
         self._start()
-        (kind,) = get_args(probe.__annotations__["return"])
+        (kind,) = get_args(_kind_of_answer(probe))
         pace = Pace(self.budget, share, planned, floor)
         try:
             for reply in self._converse(_name(probe), args, pace.enough):
@@ -181,7 +181,9 @@ class Student:
         """Have a worker start up in the background, ready for the first call."""
         if not (self._session or self._spare or self._unloadable):
             skipped = list(self._fatal_lines)
-            self._spare = Session(self.deliverable, self.submission, self.budget, skipped)
+            self._spare = Session(
+                self.deliverable, self.submission, self.budget, skipped, self.options.hash_seed
+            )
 
     def _is_somebody_elses(self) -> bool:
         """A copy with the hidden checks is an instructor's, and only its own code is theirs."""
@@ -265,6 +267,12 @@ class Student:
 
 def _top_line(trace: Trace) -> int:
     return trace.frames[0][1] if trace.frames else 0
+
+
+def _kind_of_answer(probe: Callable[..., object]) -> Any:
+    if "return" not in probe.__annotations__:
+        raise GraderError(f"The probe {probe.__name__} needs a return annotation, such as -> int.")
+    return probe.__annotations__["return"]
 
 
 def _name(probe: Callable[..., object]) -> str:

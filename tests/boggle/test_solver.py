@@ -26,7 +26,12 @@ def test_no_words(student):
 
 def test_legal_paths(student):
     """A word's tiles touch, at a side or a corner, and each is used once"""
-    for game in map(habits(student).fit, [*games.TRAPS, games.every_triple(games.NONSENSE.board)]):
+    traps = list(map(habits(student).fit, [*games.TRAPS, games.every_triple(games.NONSENSE.board)]))
+    with suppress(Failure):
+        invented = set().union(*(play(student, g).listed - oracle.words_on(g) for g in traps))
+        if invented and all(map(repeats_a_letter, invented)):  # so it only uses tiles again
+            solver.lapses(student)["legal-paths"] = by_using_a_tile_twice
+    for game in traps:
         with playing(student, game):
             report = play(student, game)
         hint = "a word's tiles must touch, and none may be used twice."
@@ -206,6 +211,14 @@ def test_ten_by_ten(student, rng):
     except Failure as failure:
         failure.follows = "" if failure.cause else "any-size"
         raise
+
+
+def repeats_a_letter(word):
+    return len(set(word)) < len(word)
+
+
+def by_using_a_tile_twice(game):
+    return set(filter(repeats_a_letter, game.words)) - oracle.words_on(game)
 
 
 def of_length(lengths):

@@ -196,6 +196,10 @@ def test_a_model_whose_h_overestimates_stops_a_release_and_costs_no_student(own_
     ("name", "file", "old", "new", "says"),
     [
         ("maze", "maze.py", "return row, column", "return [row, column]", "A state must be"),
+        slow("maze", "tests/maze/kit.py", "state_word", "state_name", "Do you mean state_word?"),
+        slow(
+            "maze", "maze.py", "c + int(", "c + hash('a') % 99 + int(", "from one run to the next"
+        ),
         slow("maze", "maze.py", "c + int(", "c - int(", "A price must be a number from 0 up"),
         slow("maze", "maze.py", "(initial, goal)\n", "(goal, initial)\n", "first argument must be"),
         slow("maze", "tests/maze/kit.py", '"Maze"', '"Mace"', "does not define Mace"),

@@ -31,6 +31,12 @@ def test_the_score_is_the_same_under_every_seed(fault, tmp_path):
     assert lost(result) == owed(fault, result) and fault.score in (None, result["score"])
 
 
+ONCE_COLLIDED = [
+    (example("h-is-negative"), example("cache-that-ignores-the-goal")),
+    (example("prints-while-wrong"), example("possible-moves-keeps-own-tile")),
+]
+
+
 def together(one, other):
     """A submission with both faults, or None if their edits get in each other's way."""
     if (one.assignment, one.base) != (other.assignment, other.base) or one is other:
@@ -55,13 +61,17 @@ def together(one, other):
 
 
 def drawn_pairs(seed, count):
-    pairs = list(itertools.combinations(COMMON_FAULTS, 2))
+    # Answers that are hard-coded for our boards are no fault that stays apart from another.
+    faults = [one for one in COMMON_FAULTS if one.name != "answers-only-the-fixed-boards"]
+    pairs = list(itertools.combinations(faults, 2))
     random.Random(seed).shuffle(pairs)
     return list(itertools.islice((pair for pair in pairs if together(*pair)), count))
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("pair", drawn_pairs(seed=1, count=24), ids=lambda p: together(*p).name)
+@pytest.mark.parametrize(
+    "pair", ONCE_COLLIDED + drawn_pairs(seed=1, count=20), ids=lambda p: together(*p).name
+)
 def test_a_pair_of_faults_costs_no_more_than_its_two_prices(pair, tmp_path_factory):
     def price(work):
         _, result = verdict(replace(work, part=""), tmp_path_factory.mktemp("work"))

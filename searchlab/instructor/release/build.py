@@ -21,6 +21,7 @@ from searchlab.instructor.wording import counted
 from searchlab.submission import MANIFEST
 
 WORKFLOW = ".github/workflows/classroom.yml"
+WORD_LISTS = "docs/wordlists.md"
 NEVER_RELEASED = ("make_table.py", "handout.py")  # of the files beside an assignment's checks
 TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
@@ -38,7 +39,9 @@ def students_copy(course: Course, settings: Path, format: str = "github") -> Tre
     for name in modules + provided:
         if not (ROOT / name).exists():
             raise UsageError(f"{settings} names {name}, which is not in {ROOT}.")
-    tree = read_tree(ROOT, *modules, *provided, *checks, "LICENSE", "docs/wordlists.md")
+    tree = read_tree(ROOT, *modules, *provided, *checks, "LICENSE")
+    if any(name in master_text(WORD_LISTS) for name in provided if not name.endswith(".py")):
+        tree |= read_tree(ROOT, WORD_LISTS)  # which has their terms
     for name in course.assignments:
         tree |= read_tree(ROOT, f"docs/{name}.svg") | _checks(name)
     for assignment in course.assignments.values():

@@ -13,13 +13,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from searchlab.deliverable import Deliverable
+from searchlab.errors import UsageError
 from searchlab.instructor.release import markers
 from searchlab.worker.student import Student
 
 PLAIN_MODULES = {"bisect", "collections", "copy", "dataclasses", "functools", "heapq", "itertools"}
 PLAIN_MODULES |= {"math", "operator", "queue", "re", "search", "string", "typing", "utils"}
 MOST_CALLS = 300  # of one function, to remember
-TELLING = 4  # different answers that it must share with the model
+TELLING = 4  # numbers and strings, in the answers that it shares with the model
 COLLECTIONS = (list, tuple, set, frozenset, dict)
 
 
@@ -40,7 +41,12 @@ class Watch:
 
         deliverable.module("__init__")
         paths = sorted(deliverable.folder.glob("[!_]*.py"))
-        modules = [importlib.import_module(f"tests.{deliverable.name}.{p.stem}") for p in paths]
+        try:
+            modules = [importlib.import_module(f"tests.{deliverable.name}.{p.stem}") for p in paths]
+        except Exception as error:
+            raise UsageError(
+                f"A file in tests/{deliverable.name} does not load in the release: {error!r}"
+            ) from None
         owners = [*modules, *(c for m in modules for c in vars(m).values() if inspect.isclass(c))]
         for path, module in zip(paths, modules):
             for function in _plain_functions(path) if path.stem != "probe" else ():
@@ -70,7 +76,7 @@ class Watch:
                 for form in _forms(call.answer)
                 if any(_is_the_same_question(call, form, q) for q in questions.get(form, [])[:20])
             }
-            if len(shared) >= TELLING:
+            if _size(frozenset(shared)) >= TELLING:
                 module = self.deliverable.assignment.module
                 return (
                     f"{function} works out the answers of {module}, and students would get it. "
@@ -136,6 +142,10 @@ def _names(statement: ast.stmt, use: type[ast.expr_context]) -> set[str]:
     body = statement.body if isinstance(statement, ast.FunctionDef) else [statement]
     nodes = (node for one in body for node in ast.walk(one))
     return {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, use)}
+
+
+def _size(value: Hashable) -> int:
+    return sum(map(_size, value)) if isinstance(value, tuple | frozenset) else 1
 
 
 def _frozen(value: Any) -> Hashable:

@@ -1,5 +1,7 @@
 """Evidence for the written questions, from the student's own problem."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from searchlab.kits.search.cases import new_puzzles
@@ -29,7 +31,7 @@ def h_against_truth(student: Student, evidence: Evidence) -> None:
                         rows.append(
                             (cost, end, kit.name(state), round(estimate, 6), round(true, 6))
                         )
-    evidence.table(name, ["cost", "goal", kit.state_word, "h", "true_cost"], rows)
+    _save(evidence, name, ["cost", "goal", kit.state_word, "h", "true_cost"], rows)
 
     title = "h against the true cost: a point above the diagonal is an overestimate"
     with evidence.plots(name, title, len(kit.costs)) as plots:
@@ -56,7 +58,7 @@ def nodes_expanded(student: Student, evidence: Evidence) -> None:
         for run, other in zip(guided, blind):
             start = kit.name(run.puzzle.space.states[run.puzzle.start])
             rows.append((cost, start, _goal_name(kit, run.puzzle), run.expanded, other.expanded))
-    evidence.table(name, ["cost", "start", "goal", "with_h", "with_h_zero"], rows)
+    _save(evidence, name, ["cost", "start", "goal", "with_h", "with_h_zero"], rows)
 
     with evidence.plots(name, "Nodes that A* expands", len(kit.costs)) as plots:
         for plot, cost in zip(plots, kit.costs):
@@ -64,11 +66,20 @@ def nodes_expanded(student: Student, evidence: Evidence) -> None:
             places = np.arange(len(starts))
             plot.barh(places - 0.2, with_h, 0.4, label="your h")
             plot.barh(places + 0.2, without, 0.4, label="h = 0")
-            labels = [f"{start} to {goal}" for start, goal in zip(starts, goals)]
+            joiner = "\n" if kit.setting_of(_puzzles(kit, cost)[0]) else " to "
+            labels = [f"{start}{joiner}{goal}" for start, goal in zip(starts, goals)]
             plot.set_yticks(places, labels, parse_math=False)
             plot.set(title=cost, xscale="log", xlabel="nodes expanded (log scale)", xlim=(1, None))
             plot.invert_yaxis()
         plots[0].figure.legend(*plots[0].get_legend_handles_labels(), loc="outside right center")
+
+
+def _save(
+    evidence: Evidence, name: str, header: list[str], rows: Sequence[Sequence[object]]
+) -> None:
+    """Less the first column, if there is only one kind of cost."""
+    first = 0 if any(row[0] for row in rows) else 1
+    evidence.table(name, header[first:], (row[first:] for row in rows))
 
 
 def _puzzles(kit: Search, cost: str) -> list[Puzzle]:
@@ -76,7 +87,7 @@ def _puzzles(kit: Search, cost: str) -> list[Puzzle]:
 
 
 def _goal_name(kit: Search, puzzle: Puzzle) -> str:
-    return kit.goal_of(puzzle).strip("'")
+    return kit.setting_of(puzzle) or kit.goal_of(puzzle).strip("'")
 
 
 def _under(cost: str) -> str:

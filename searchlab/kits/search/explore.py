@@ -41,7 +41,7 @@ def gather(student: Student, arguments: list[str]) -> Page:
         "estimates": estimates,
         "names": names.listed,
     }
-    title = f"From {names.listed[start]} to {kit.goal_of(puzzle).strip(chr(39))}"
+    title = kit.route(puzzle)
     return Page(f"{title}, by the {space.cost} cost" if space.cost else title, facts, stops)
 
 

@@ -38,7 +38,7 @@ def expect_admissible(student: Student, cost: str, remark: Callable[[str], None]
             estimate,
             hint,
             f"{_value(student, estimate)}, {why}.",
-            f"That happens for {found.inadmissible:,} of the {found.pairs:,} pairs tried; "
+            f"That happens for {found.inadmissible:,} of the {found.pairs:,} calls tried; "
             "this is the simplest.",
         )
         failure.see_it = kit.explore_it(puzzle) if failure.try_it and h > 0 else ""

@@ -16,6 +16,7 @@ from searchlab.kits.search.space import Puzzle, Space, State
 from searchlab.worker.student import Student
 
 Call = tuple[str, tuple[Any, ...]]  # the name of the student's class, and its arguments
+LONGEST_SETTING = 70  # characters, to spell out in a sentence
 _kits: dict[object, "Search"] = {}
 
 
@@ -134,8 +135,7 @@ class Search:
         known = self.known_puzzles(puzzle.space.cost)
         if puzzle in known:
             return str(known.index(puzzle) + 1)
-        number = [one.space for one in known].index(puzzle.space) + 1
-        return f'{number} "{typed(puzzle.space.states[puzzle.start])}"'
+        return f'{self._instance_with(puzzle.space)} "{typed(puzzle.space.states[puzzle.start])}"'
 
     def solve_it(self, student: Student, puzzle: Puzzle) -> str:
         """A command that runs A* on the puzzle."""
@@ -175,11 +175,27 @@ class Search:
         ends = space.goals[puzzle.goal]
         return self.quoted(space.states[ends[0]]) if len(ends) == 1 else "a goal"
 
+    def setting_of(self, puzzle: Puzzle) -> str:
+        """The arguments after the start, unless the goal alone says which instance is meant."""
+        goals = {tuple(space.states[n] for n in space.goals[0]) for space in self.spaces}
+        if not self.settings or (len(goals) == len(self.spaces) and set(map(len, goals)) == {1}):
+            return ""
+        rest = ", ".join(map(repr, self.arguments(puzzle)[1:]))
+        if len(rest) > LONGEST_SETTING:
+            return f"instance {self._instance_with(puzzle.space)} of kit.py"
+        return f"{self.problem}(..., {rest})" if rest else f"{self.problem}(...)"
+
     def given(self, puzzle: Puzzle) -> str:
         """The start of a sentence about one problem, if its start does not matter."""
-        if len(puzzle.space.goals[puzzle.goal]) == 1:
-            return f"With goal {self.goal_of(puzzle)}"
-        return f"With {self.label(puzzle)[:120]}"
+        return f"With {self.setting_of(puzzle) or f'goal {self.goal_of(puzzle)}'}"
+
+    def route(self, puzzle: Puzzle) -> str:
+        """Such as "From dog to cat"."""
+        space, setting = puzzle.space, self.setting_of(puzzle)
+        ends = space.goals[puzzle.goal]
+        goal = self.name(space.states[ends[0]]) if len(ends) == 1 else "a goal"
+        route = f"From {self.name(space.states[puzzle.start])} to {goal}"
+        return f"{route}, with {setting}" if setting else route
 
     def making(self, puzzle: Puzzle, expression: str = "") -> list[str]:
         """Statements after which p is the problem, and the expression has what it needs."""
@@ -193,6 +209,9 @@ class Search:
 
     def explore_it(self, puzzle: Puzzle) -> str:
         return f"searchlab explore {self.deliverable.name} {self.typed_arguments(puzzle)}"
+
+    def _instance_with(self, space: Space) -> int:
+        return [puzzle.space for puzzle in self.known_puzzles(space.cost)].index(space) + 1
 
     def _state_named(self, text: str, space: Space) -> int:
         for number, state in enumerate(space.states[: space.listed]):

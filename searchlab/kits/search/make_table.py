@@ -1,5 +1,6 @@
 """Walks the model solution, and lists its states, steps and prices."""
 
+import difflib
 import math
 from contextlib import closing
 from typing import Any
@@ -11,11 +12,14 @@ from searchlab.errors import Fault, GraderError
 from searchlab.kits.search import probe
 from searchlab.kits.search.kit import Search, load_kit
 from searchlab.kits.search.space import Space, State, as_state
+from searchlab.options import Options
 from searchlab.submission import Submission
 from searchlab.worker.inside.messages import Exact
 from searchlab.worker.inside.tracing import is_plain
 from searchlab.worker.student import Student
 
+SETTINGS = ["problem", "instances", "most_states", "pars", "state_word", "path_word"]
+RECHECKED = 200  # states of each space, on a second run
 Row = tuple[State, bool, list[tuple[State, float]]]
 
 
@@ -25,20 +29,52 @@ def make_table(deliverable: Deliverable) -> list[dict[str, Any]]:
     _require_instances(kit)
     if not deliverable.model:
         raise GraderError(f"The model solution, {module}, is missing or has no solution markers.")
-    unhurried = deliverable.with_limits(seconds=math.inf)
-    submission = Submission(deliverable.root, deliverable.model)
-    model = Student(unhurried.course, deliverable.name, submission, root=deliverable.root)
     try:
-        with closing(model):
+        with _running(deliverable, hash_seed=0) as model, _running(deliverable, 1) as reshuffled:
             model.loads_cleanly()
-            return [_space(kit, model, setting).as_table() for setting in kit.settings]
+            spaces = [_space(kit, model, setting) for setting in kit.settings]
+            for space, setting in zip(spaces, kit.settings):
+                _require_same_steps(kit, reshuffled, space, setting)
     except Fault as fault:
         fault.try_it = ""
-        raise GraderError(f"The model solution, {module}, cannot be walked.\n{fault}") from None
+        raise GraderError(
+            f"The model, {module}, does not work as tests/{deliverable.name}/kit.py uses it.\n{fault}"
+        ) from None
+    return [space.as_table() for space in spaces]
+
+
+def _running(deliverable: Deliverable, hash_seed: int) -> closing[Student]:
+    course = deliverable.with_limits(seconds=math.inf).course
+    submission, options = (
+        Submission(deliverable.root, deliverable.model),
+        Options(hash_seed=hash_seed),
+    )
+    model = Student(course, deliverable.name, submission, options, deliverable.root)
+    model.launch()
+    return closing(model)
+
+
+def _require_same_steps(
+    kit: Search, model: Student, space: Space, setting: tuple[Any, ...]
+) -> None:
+    """The rules must not follow from chance or from the order of a set, which no student shares."""
+    starts = space.states[: min(space.listed, RECHECKED)]
+    for state, _, steps in _walk(model, (kit.problem, (starts[0], *setting)), starts, len(starts)):
+        if state in space.number and space.number[state] < space.listed:
+            first = space.steps_from(space.number[state])
+            if dict(steps) != {space.states[to]: price for to, price in first.items()}:
+                raise GraderError(
+                    f"The model's steps from {state!r} differ from one run to the next. "
+                    "If it makes a state from a set, sort it: tuple(sorted(...))."
+                )
 
 
 def _require_instances(kit: Search) -> None:
     where = f"tests/{kit.deliverable.name}/kit.py"
+    for name in vars(type(kit)).keys() - dir(Search):
+        is_a_setting = not (name.startswith("_") or callable(getattr(kit, name)) or name.isupper())
+        for meant in difflib.get_close_matches(name, SETTINGS, 1) if is_a_setting else ():
+            raise GraderError(f"{where}: the kit has no {name}. Do you mean {meant}?")
     if not (kit.problem and kit.instances):
         raise GraderError(f"{where} must name the `problem` and give some `instances`.")
     for instance in kit.instances:

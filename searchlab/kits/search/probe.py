@@ -434,6 +434,8 @@ def _numbered(
             call = f"result({state!r}, {code.brief(action)})"
             kind = {"str": "a string", "tuple": "a tuple"}.get(type(state).__name__, "a number")
             message = f"{call} returned {code.brief(result)}, not {kind} like {state!r}."
+            if type(result) is type(state):
+                message += " There can be no list, set or other object inside it."
             raise code.Wrong(message, "result", call)
         found.append(FAILED if known is None else known)
     return found
@@ -458,7 +460,8 @@ def _priced_steps(code: "Code", problem: Any, state: State) -> dict[State, float
         if not code.is_plain(result):
             raise code.Wrong(
                 f"result({state!r}, {action!r}) is {code.brief(result)}. "
-                "A state must be a string, a number, or a plain tuple of such values."
+                "A state must be a string, a number, or a plain tuple of such values. "
+                "For a set, use tuple(sorted(...))."
             )
         price = problem.path_cost(0, state, action, result)
         if not 0 <= _number(price) < math.inf:

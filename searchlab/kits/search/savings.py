@@ -42,7 +42,7 @@ def expect_savings(
     figures |= {f"Nodes{suffix}": nodes, f"Seconds in h{suffix}": seconds}
     took = f"{'about' if seconds > LEAST_SECONDS else 'under'} {seconds:g} s"
     report = (
-        f"On {len(runs)} fixed {kit.path_word}s A* expanded {nodes:,} nodes, "
+        f"On {len(runs)} fixed problems A* expanded {nodes:,} nodes, "
         f"and h and __init__ took {took}."
     )
     pars, share = _against_par(kit, nodes, cost)

@@ -108,9 +108,8 @@ def expect_optimal(
     if wrong := [run for run in flawed if not _is_excused(run, allowed)]:
         run = min(wrong, key=lambda run: (kit.kind_of(run.puzzle.space), len(run.path)))
         puzzle, found = run.puzzle, kit.arrows(run.path) or f"no {kit.path_word}"
-        start = kit.quoted(puzzle.space.states[puzzle.start])
         raise Failure(
-            f"From {start} to {kit.goal_of(puzzle)}, A* found {found}.",
+            f"{kit.route(puzzle)}, A* found {found}.",
             flaw(kit, puzzle, run.path, run.g),
             truth(kit, puzzle),
             f"{len(wrong)} of the {len(runs)} searches went wrong; this is the simplest.",

@@ -39,6 +39,11 @@ class Mistake(NamedTuple):
     def state(self) -> State:
         return self.puzzle.space.states[self.number]
 
+    @property
+    def bulk(self) -> int:
+        """How many steps a reader must go through, beyond the dozen that anyone takes in."""
+        return max(int(self.puzzle.space.step_counts[self.number]) - 12, 0)
+
 
 @dataclass
 class Moves:
@@ -75,7 +80,7 @@ def moves(student: Student) -> Moves:
             found.missing[kind] += sum(len(mistake.missing) for mistake in mistakes)
             found.extra += sum(len(set(one.extra) - {one.state}) for one in mistakes)
             found.wrong += mistakes
-    found.wrong.sort(key=lambda one: (kit.kind_of(one.puzzle.space), one.number))
+    found.wrong.sort(key=lambda one: (kit.kind_of(one.puzzle.space), one.bulk, one.number))
     return found
 
 

@@ -127,7 +127,7 @@ def survey(student: Student, cost: str) -> Survey:
     if "independent" in student.charged:
         alone = Survey(kit, rules, afresh=True).take_in(sample(student, cost, afresh=True))
         together = Survey(kit, rules).take_in(Estimates(estimates(student, cost).sample))
-        if (together.too_high or together.at_goal) and not (alone.too_high or alone.at_goal):
+        if together.inadmissible > alone.inadmissible or (together.at_goal and not alone.at_goal):
             return alone
     found = Survey(kit, rules).take_in(estimates(student, cost))
     if student.options.exhaustive and found.is_usable:

@@ -63,7 +63,6 @@ def environment(scratch: Path) -> dict[str, str]:
         **needed,
         **dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"], str(scratch / "tmp")),
         "PATH": os.defpath,
-        "PYTHONHASHSEED": "0",  # the same order in sets on every run
         "OPENBLAS_NUM_THREADS": "1",  # or NumPy reserves memory for every core
         MARK: str(scratch),
     }
