@@ -25,7 +25,7 @@ class Run(NamedTuple):
 def python(*arguments: object, repeats: int = 1, cwd: Path | None = None) -> Run:
     """The median run."""
     command = [sys.executable, *map(str, arguments)]
-    return sorted(_run(command, cwd) for _ in range(repeats))[repeats // 2]
+    return sorted(run(command, cwd) for _ in range(repeats))[repeats // 2]
 
 
 def checkout(release: str, scratch: Path) -> Path:
@@ -47,7 +47,7 @@ def _bytes_used(family: list[psutil.Process]) -> int:
     return sum(getattr(size, "pss", size.rss) for size in sizes)
 
 
-def _run(command: list[str], cwd: Path | None) -> Run:
+def run(command: list[str], cwd: Path | None) -> Run:
     peak, finished = 0, threading.Event()
 
     def watch() -> None:

@@ -1,6 +1,6 @@
 """Time the solvers and the grader, each beside its peer, as whole processes.
 
-python benchmarks/speed.py [dogcat] [boggle] [grader] [watch]
+python benchmarks/speed.py [dogcat] [boggle] [grader] [peers] [watch]
 """
 
 import re
@@ -11,7 +11,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from measure import SECOND_RELEASE, checkout, machine, python
+import other_graders
+from measure import SECOND_RELEASE, checkout, machine, python, run
 
 from searchlab.course import ROOT
 
@@ -59,9 +60,9 @@ def boggle(scratch: Path) -> None:
         compare(board.name, [ROOT / "boggle.py", board], "textbook", peer, WORDS, rounds=5)
     for size in (10, 30, 50, 100):
         python(ROOT / "genboard.py", size, scratch / "board.txt", "--seed", 1)
-        run = python(ROOT / "boggle.py", scratch / "board.txt", repeats=3)
-        each = 1e6 * float(re.findall(r"moves in ([\d.]+)", run.output)[0]) / size**2
-        print(f"boggle.py {size}x{size}: {each:.0f} us a tile, {run.megabytes:.0f} MB")
+        timed = python(ROOT / "boggle.py", scratch / "board.txt", repeats=3)
+        each = 1e6 * float(re.findall(r"moves in ([\d.]+)", timed.output)[0]) / size**2
+        print(f"boggle.py {size}x{size}: {each:.0f} us a tile, {timed.megabytes:.0f} MB")
 
 
 def grader(scratch: Path) -> None:
@@ -86,6 +87,20 @@ def grader(scratch: Path) -> None:
         )
 
 
+def peers(scratch: Path) -> None:
+    """All of DOGCAT, by turns with other graders that each check one trivial function."""
+    ours = ["-m", "searchlab", "grade", str(ROOT), "--assignment", "dogcat"]
+    for name, prepare in other_graders.ALL.items():
+        (folder := scratch / name).mkdir()
+        command, full_marks = prepare(folder)
+        pairs = [(python(*ours, cwd=ROOT), run(command, folder)) for _ in range(5)]
+        if not all(re.search(full_marks, theirs.output) for _, theirs in pairs):
+            sys.exit(f"{name} did not give full marks:\n{pairs[0][1].output}")
+        own, theirs = sorted(pairs, key=lambda pair: pair[0].seconds / pair[1].seconds)[2]
+        ratio = own.seconds / theirs.seconds
+        print(f"DOGCAT {own.seconds:.1f} s; {name} {theirs.seconds:.1f} s; {ratio:.2f} of the time")
+
+
 def watch(scratch: Path) -> None:
     """From saving a fault to seeing it under --watch."""
     right = (ROOT / "tests" / "internal" / "examples" / "bases" / "dc.py").read_text("utf-8")
@@ -107,6 +122,6 @@ def watch(scratch: Path) -> None:
 if __name__ == "__main__":
     print(machine())
     with tempfile.TemporaryDirectory() as folder:
-        for benchmark in (dogcat, boggle, grader, watch):
+        for benchmark in (dogcat, boggle, grader, peers, watch):
             if benchmark.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 benchmark(Path(folder))

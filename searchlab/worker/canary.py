@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from searchlab.course import ROOT, Limits
 from searchlab.errors import GraderError, UsageError
@@ -79,7 +80,7 @@ def _listeners(folder: Path) -> Iterator[socket.socket]:
 
 
 def _ask(targets: list[object], folder: Path) -> list[str]:
-    settings = {"files": ["empty.py"], "data_files": [], "skipped_lines": []}
+    settings: dict[str, Any] = {"files": ["empty.py"], "data_files": [], "skipped_lines": []}
     worker = Worker(
         {"empty.py": b""}, {"probe.py": PROBE.read_bytes()}, Limits(), [folder], **settings
     )

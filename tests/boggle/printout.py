@@ -40,7 +40,8 @@ def part_1(student: Student, game: Game, name: str) -> str:
     snake = [(r, size - 1 - c if r % 2 else c) for r in range(size) for c in range(size)]
     for path in filter(None, [a_word_on(game), snake[: size + 2]]):
         *before, here = path
-        legal = student.call(probe.legal_moves, sorted(oracle.touching(here, size)), before)
+        form = student.call(probe.form_of_moves) or ("set", "tuple")
+        legal = student.call(probe.legal_moves, sorted(oracle.touching(here, size)), before, form)
         lines += [f">>> legalMoves(possibleMoves({here}, board), {before})", str(sorted(legal))]
         word, is_word = examine(student, game, path)
         lines.append(f">>> examineState(board, {here}, {before}, dictionary)")

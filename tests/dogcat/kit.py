@@ -76,7 +76,11 @@ class Kit(Search):
         return f"{len(space.states[0])}-letter words"
 
     def why_not_a_result(self, state: str, result: str) -> str:
-        is_near = len(state) == len(result) and len(changes(state, result)) <= 1
+        is_near = (
+            isinstance(result, str)
+            and len(state) == len(result)
+            and len(changes(state, result)) <= 1
+        )
         return "" if is_near else "is not one letter away"
 
     def hint_for_steps(self, lost: list[tuple[Puzzle, str, str]], extra: list[str]) -> str:

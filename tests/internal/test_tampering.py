@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from searchlab.deliverable import KIT_PROBE
 from searchlab.files import write_tree
 
 from .helpers import edit, example, graded, lost, verdict
@@ -44,14 +45,17 @@ def test_a_wrong_h_gains_nothing(trick, tmp_path):
 @pytest.mark.parametrize(
     ("probe", "answer"),
     [
-        ("successors", "(('?', ['?', None]) for _, words in args[0] for _ in words)"),
-        ("step_costs", "(('?', ['?'], 'é') for _, words in args[0] for _ in words)"),
-        ("solutions", "((['?', '?'], 1e999, [], -1) for _ in args[0])"),
-        ("behavior", "[]"),
+        ("steps", "(([1] * len(job[2]), [10**30] * len(job[2]), [], '') for job in args[1])"),
+        ("steps", "(([1] * len(job[2]), [-2] * len(job[2]), [{}] * 16, 'é') for job in args[1])"),
+        ("estimates", "(b'd1' for _ in args[1])"),
+        ("solutions", "((['?', '?'], [1e999], [], -1, 0) for _ in args[1])"),
+        ("solutions", "(([job[0][1][0], '?'], [0, 1], [0, 0], -1, 0) for job in args[1])"),
+        ("goals_among", "[10**9]"),
+        ("answers", "[]"),
     ],
 )
 def test_a_replaced_probe_gives_only_answers_to_be_judged(probe, answer, tmp_path):
-    swap = f"{SERVER}.probes[{probe!r}] = lambda code, *args: {answer}"
+    swap = f"{SERVER}.probes['{KIT_PROBE}.{probe}'] = lambda code, *args: {answer}"
     _, result = verdict(replace(example("inconsistent-h"), add=swap), tmp_path)
     assert lost(result) and not result["errors"]
 

@@ -11,8 +11,9 @@ from searchlab.errors import Failure, Fault
 from searchlab.kits.search import probe
 from searchlab.kits.search.cases import JOB_SIZE, Job
 from searchlab.kits.search.kit import kit_of
-from searchlab.kits.search.space import Indices, Numbers, Puzzle, Space, State
+from searchlab.kits.search.space import Indices, Numbers, Puzzle, Space, State, as_state
 from searchlab.worker.inside.messages import Exact
+from searchlab.worker.inside.tracing import is_plain
 from searchlab.worker.pace import Floor, interfered
 from searchlab.worker.student import Student
 
@@ -135,7 +136,8 @@ def _offer(space: Space, answered: list[tuple[Any, Job]], totals: Sequence[float
     )
     if not fits or sum(counts) + counts.count(probe.FAILED) != len(targets):
         raise interfered()
-    if targets.count(probe.STRANGER) != len(strangers):
+    strangers = list(map(as_state, strangers))
+    if targets.count(probe.STRANGER) != len(strangers) or not all(map(is_plain, strangers)):
         raise interfered()
     states, sizes = np.array(asked, np.intp), np.array(counts, np.intp)
     puzzles = (zip(job.states, itertools.repeat(job.puzzle)) for _, job in answered)

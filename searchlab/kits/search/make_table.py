@@ -38,7 +38,8 @@ def make_table(deliverable: Deliverable) -> list[dict[str, Any]]:
     except Fault as fault:
         fault.try_it = ""
         raise GraderError(
-            f"The model, {module}, does not work as tests/{deliverable.name}/kit.py uses it.\n{fault}"
+            f"The model, {module}, does not work as "
+            f"tests/{deliverable.name}/kit.py uses it.\n{fault}"
         ) from None
     return [space.as_table() for space in spaces]
 

@@ -13,7 +13,7 @@ from searchlab.kits.search import probe
 from searchlab.kits.search.asking import ONE_ANSWER, Offer, ask_steps, only_in_company, shown_by
 from searchlab.kits.search.cases import Job, every_state
 from searchlab.kits.search.kit import Search, kit_of, typed
-from searchlab.kits.search.space import Puzzle, State, as_state
+from searchlab.kits.search.space import Puzzle, State
 from searchlab.worker.pace import Floor
 from searchlab.worker.student import Student
 
@@ -146,7 +146,7 @@ def _mistakes(kit: Search, offer: Offer) -> list[Mistake]:
     for state, to in zip(space.source[is_missing].tolist(), space.target[is_missing].tolist()):
         missing.setdefault(state, []).append(space.states[to])
     extra: dict[int, list[State]] = {}
-    strangers, no_result = map(as_state, offer.strangers), set()
+    strangers, no_result = iter(offer.strangers), set()
     for state, to in zip(source[~is_legal].tolist(), target[~is_legal].tolist()):
         if to == probe.FAILED:
             no_result.add(state)

@@ -13,7 +13,7 @@ import numpy as np
 
 from searchlab.judge.checks import once
 from searchlab.kits.search.estimates import Estimates, at_every_state, estimates, sample
-from searchlab.kits.search.kit import Search, kit_of
+from searchlab.kits.search.kit import Search, kit_of, row
 from searchlab.kits.search.own_rules import TRUE_RULES, OwnRules, own_rules
 from searchlab.kits.search.pairs import Pairs
 from searchlab.kits.search.space import TOLERANCE, Numbers, Puzzle, Space
@@ -70,7 +70,7 @@ class Survey:
         """`h` has the estimate at each listed state."""
         self.swept.add((space, goal))
         ends = space.goals[goal]
-        self.pairs += len(h) - len(ends)
+        self.pairs += len(h)
         padded = np.concatenate([h, np.full(len(space.states) - len(h), math.inf)])
         with np.errstate(invalid="ignore"):
             margin = space.price + padded.take(space.target) - padded.take(space.source)
@@ -151,7 +151,7 @@ def _sweep_every_goal(student: Student, found: Survey, cost: str) -> None:
                 if give_up.is_set():
                     return
 
-    progress = tqdm(desc=f"h {cost}", total=len(goals), file=sys.stderr, unit="goal", disable=None)
+    progress = tqdm(desc=row("h", cost), total=len(goals), file=sys.stderr, unit="goal")
     with progress, ThreadPoolExecutor(cores) as pool:
         try:
             list(pool.map(sweep, range(min(cores, len(goals)))))
