@@ -3,7 +3,6 @@
 python benchmarks/class_speed.py [STUDENTS]
 """
 
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -32,21 +31,19 @@ def make_each_different(clones: Path) -> None:
 
 
 def paired(scratch: Path, count: int) -> None:
-    """Both grade the last release's sample class by turns, since a machine's speed drifts."""
+    """Both grade the last release's sample class."""
     released, clones = checkout(SECOND_RELEASE, scratch), scratch / "class"
     make = "import runpy; runpy.run_path('scripts/sample_class.py', run_name='__main__')"
-    python("-c", make, clones, 50, cwd=released)
+    python("-c", make, clones, count, cwd=released)
     make_each_different(clones)
-    runs: dict[str, list[Run]] = {"ours": [], SECOND_RELEASE: []}
-    for turn in range(count // 50):
-        for name, copy in [("ours", ROOT), (SECOND_RELEASE, released)][:: -1 if turn % 2 else 1]:
-            shutil.rmtree(out := scratch / f"{name}-out", ignore_errors=True)
-            out.mkdir()
-            (out / "seed.txt").write_text("1\n")
-            runs[name].append(run := grade(clones, out, copy))
-            print(f"{name}, 50 students: {run.seconds:.0f} s, {run.megabytes:.0f} MB", flush=True)
-    ours, theirs = (sum(run.seconds for run in own) for own in runs.values())
-    print(f"For {count} students, ours takes {ours / theirs:.2f} of the time.")
+    seconds = []
+    for name, copy in [("ours", ROOT), (SECOND_RELEASE, released)]:
+        (out := scratch / f"{name}-out").mkdir()
+        (out / "seed.txt").write_text("1\n")
+        run = grade(clones, out, copy)
+        seconds.append(run.seconds)
+        print(f"{name}, {count} students: {run.seconds:.0f} s, {run.megabytes:.0f} MB", flush=True)
+    print(f"Ours takes {seconds[0] / seconds[1]:.2f} of the time.")
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from searchlab.errors import GraderError, UsageError
 from searchlab.options import Options
 
 SUCCESS, FALLS_SHORT, TROUBLE, INTERRUPTED = 0, 1, 2, 130
+MOST_QUESTIONS = 12
 HAS_INSTRUCTORS_HALF = (PACKAGE / "instructor").is_dir()
 
 
@@ -96,6 +97,13 @@ def parser() -> argparse.ArgumentParser:
     add("--font", type=Path, metavar="FILE.ttf", help="for letters that the usual font lacks")
     add("--seconds", type=seconds, default=90, metavar="S", help="the limit on one run (90)")
 
+    add = subcommand(_quiz_for_either, "[instructor]", quiz)
+    whose = "the term's folder or, with --practice, " if HAS_INSTRUCTORS_HALF else ""
+    add("out", nargs="?", type=Path, metavar="DIR", help=f"{whose}the work, if it is not here")
+    add("--practice", action="store_true", help="ask me about my own code, in the terminal")
+    add("--questions", type=questions, default=5, metavar="N", help="how many (5)")
+    add("--seed", type=int, metavar="N", help="with --practice, the same questions as before")
+
     if HAS_INSTRUCTORS_HALF:
         from searchlab.instructor.commands import add_commands
 
@@ -119,6 +127,24 @@ def _for_an_instructor(run: Callable[..., bool], args: argparse.Namespace) -> in
     flags = {k: v for k, v in vars(args).items() if k not in ("run", "command", "extra")}
     shared = (flags.pop(name, None) for name in ("out", "course", "assignment", "part"))
     return SUCCESS if run(Target(*shared), **flags) else TROUBLE
+
+
+def _quiz_for_either(run: Callable[..., int], args: argparse.Namespace) -> int:
+    if args.practice or not HAS_INSTRUCTORS_HALF:
+        return _for_a_student(run, args)
+    from searchlab.instructor.quiz.command import quiz
+    from searchlab.instructor.term.target import Target
+
+    if args.seed is not None:
+        raise UsageError("A class's quiz follows the term's seed. --seed is for --practice.")
+    target = Target(args.out, args.course, args.assignment, args.part)
+    return SUCCESS if quiz(target, args.questions) else TROUBLE
+
+
+def questions(text: str) -> int:
+    if not 1 <= int(text) <= MOST_QUESTIONS:
+        raise argparse.ArgumentTypeError(f"must be from 1 to {MOST_QUESTIONS}")
+    return int(text)
 
 
 def seconds(text: str) -> float:
@@ -179,3 +205,11 @@ def packet(course: Course, args: argparse.Namespace) -> int:
 
     whole = packet(course, args.dir, args.name, args.out, args.board, args.font, args.seconds)
     return SUCCESS if whole else FALLS_SHORT
+
+
+def quiz(course: Course, args: argparse.Namespace) -> int:
+    """Ask each student about their own code, on paper or, with --practice, in the terminal."""
+    from searchlab.quiz.practice import practise
+
+    practise(course, args.out or Path(), args.questions, args.seed)
+    return SUCCESS

@@ -77,6 +77,7 @@ class Assignment(Struct, frozen=True, forbid_unknown_fields=True):
     checks: dict[str, int]
     hidden: dict[str, int] = {}
     written: dict[str, int] = {}
+    quiz: Count = 0  # its points, if it counts
     support: list[str] = []  # provided files that the module needs to run
     extras: list[str] = []  # other provided files
     given: list[str] = []  # functions in the module that students get whole

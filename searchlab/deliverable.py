@@ -20,7 +20,13 @@ from searchlab.files import Tree, read_tree
 T = TypeVar("T")
 KIT = "searchlab.kits.search"
 KIT_PROBE = f"{KIT}.probe"
-KIT_FILES = ("make_table", "explore", "analysis", "evidence")  # an assignment's own come first
+KIT_FILES = (
+    "make_table",
+    "explore",
+    "analysis",
+    "evidence",
+    "quiz",
+)  # an assignment's own come first
 TABLE = "table.msgpack.gz"
 MARKER = re.compile(rb"BEGIN\sSOLUTION")
 _tables: dict[object, bytes] = {}

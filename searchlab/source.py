@@ -38,7 +38,7 @@ def strings(tree: ast.Module) -> set[str]:
     return {value for value in constants if isinstance(value, str)}
 
 
-def functions(tree: ast.Module) -> list[ast.FunctionDef]:
+def functions(tree: ast.AST) -> list[ast.FunctionDef]:
     return [node for node in _nodes(tree) if isinstance(node, ast.FunctionDef)]
 
 
@@ -61,6 +61,6 @@ def definitions(tree: ast.Module) -> dict[str, ast.FunctionDef | ast.ClassDef]:
 
 
 @lru_cache(16)
-def _nodes(tree: ast.Module) -> list[ast.AST]:
+def _nodes(tree: ast.AST) -> list[ast.AST]:
     """Walking a tree takes longer than parsing it, and a history has the same file many times."""
     return list(ast.walk(tree))

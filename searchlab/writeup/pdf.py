@@ -119,9 +119,14 @@ class Pages(FPDF):
             self.x += width
 
     def listing(self, text: str, numbered: bool = False) -> None:
-        """Fixed-width text. A line too long for the page goes on below, after an arrow."""
+        """Fixed-width text."""
+        lines = enumerate(text.split("\n"), 1)
+        self.numbered([(str(number) if numbered else "", line) for number, line in lines])
+
+    def numbered(self, lines: list[tuple[str, str]]) -> None:
+        """Lines of code with their numbers. One that is too long goes on below, after an arrow."""
         self.set_font("code", size=8)
-        for number, line in enumerate(text.split("\n"), 1):
+        for number, line in lines:
             pieces = textwrap.wrap(
                 self.legible(line),
                 COLUMNS,
@@ -130,7 +135,7 @@ class Pages(FPDF):
                 break_on_hyphens=False,
             )
             for i, piece in enumerate(pieces or [""]):
-                margin = "↳" if i else str(number) if numbered else ""
+                margin = "↳" if i else number
                 self.cell(0, 3.8, f"{margin:>4} {piece}", new_x="LMARGIN", new_y="NEXT")
         self.ln(2)
 

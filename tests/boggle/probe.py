@@ -62,6 +62,11 @@ def possible_moves(
     return _positions(code, moves, "possibleMoves")
 
 
+def own_board(code: "Code", rows: list[str]) -> Any:
+    """For a quiz's experiments, which run in the worker too."""
+    return _board(code, rows)
+
+
 def form_of_moves(code: "Code") -> tuple[str, str] | None:
     """The kind of collection and of pair that the student's possibleMoves gives, if it works."""
     with suppress(Exception, SystemExit):

@@ -11,6 +11,7 @@ from searchlab.kits.search import Search
 from searchlab.kits.search.cases import first_puzzle
 from searchlab.kits.search.pairs import SAMPLE_GOALS
 from searchlab.kits.search.space import TOLERANCE, Puzzle, Space
+from searchlab.quiz.topics import Experiment, Purpose
 from searchlab.worker.student import Student
 
 from .probe import WORD_LIST
@@ -144,6 +145,22 @@ class Kit(Search):
         if student.imports_plainly and "repr" not in student.charged:
             return f"python dcsolve.py {self.typed_arguments(puzzle)}"
         return super().solve_it(student, puzzle)
+
+    def purposes(self, rng: random.Random) -> list[Purpose]:
+        word, other = self.spaces[0].states[0], self.spaces[-1].states[0]
+        refusals = {
+            "a word that is not in the dictionary": ("q" * len(word), word, COSTS[0]),
+            "two words of different lengths": (word, other, COSTS[0]),
+            "a cost that is not one of the three": (word, word, "miles"),
+        }
+        return [
+            Purpose(
+                f"makes DC refuse {what}",
+                Experiment(f"DC{arguments} is not None"),
+                f"DC{arguments} is accepted",
+            )
+            for what, arguments in refusals.items()
+        ]
 
     def _has(self, word: str) -> bool:
         return any(word in space.number for space in self.spaces_for(COSTS[0]))

@@ -2,6 +2,7 @@
 
 import random
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.copies import DISGUISES, disguised, solutions
@@ -9,6 +10,7 @@ from searchlab.course import ROOT
 from searchlab.instructor.release import markers
 from searchlab.instructor.release.refresh import master_text
 from searchlab.instructor.similar.ranking import Program, rank
+from searchlab.instructor.similar.starter_code import starter_code
 
 from .browser import assert_usable
 
@@ -72,3 +74,22 @@ def test_only_an_unusual_wrong_answer_raises_a_pair():
     pairs = rank(programs, Program("", {"dc.py": STARTER.encode()}), 1000)
     raised = [pair.sides for pair in pairs if pair.score > pair.likeness]
     assert raised == [tuple(programs[:2])]
+
+
+@pytest.mark.parametrize("copiers", [1, 10, 60])
+@pytest.mark.parametrize("archived", [0, 5])
+def test_a_near_copy_of_the_model_ranks_high_however_many_share_it(copiers, archived):
+    model, rng = (ROOT / "dc.py").read_text("utf-8"), random.Random(1)
+    texts = TEXTS | {f"copier{n}": disguised(model, DISGUISES, rng) for n in range(copiers)}
+    programs = [Program(id, {"dc.py": text.encode()}, id) for id, text in texts.items()]
+    programs += [Program(f"source{n}", {"dc.py": model.encode()}) for n in range(1 + archived)]
+    pairs = list(rank(programs, Program("", starter_code("dc.py")), 200))
+    names = [{side.name for side in pair.sides} for pair in pairs]
+    assert [own & {"source0"} for own in names[:copiers]] == [{"source0"}] * copiers
+    assert pairs[copiers - 1].score > 0.8 > pairs[copiers].score
+
+
+def test_an_earlier_releases_starter_code_does_not_count():
+    barely_begun = STARTER.replace("raise NotImplementedError()", "pass", 1).encode()
+    programs = [Program(id, {"dc.py": barely_begun}, id) for id in ("student01", "student02")]
+    assert all(pair.score < 0.3 for pair in rank(programs, Program("", starter_code("dc.py")), 5))

@@ -31,6 +31,8 @@ def arithmetic(grade: Grade) -> Iterator[Step]:
             yield Step(f"Override of {line.id.partition('/')[2]}", line.points - line.automatic)
     for id, answer in grade.answers.items():
         yield Step(id.partition("/")[2], answer.mark.points, answer.mark.out_of)
+    if grade.quiz:
+        yield Step("Quiz", grade.quiz_points, grade.rules.quiz)
     if any(grade.extra_credit.values()):
         yield Step("Extra credit", sum(grade.extra_credit.values()))
     if grade.days_late and grade.is_graded and not grade.by_hand:
@@ -76,6 +78,10 @@ def _deed(what: Decision, timezone: str) -> str:
             return f"withdrew the total set for {what.deliverable}"
         case decisions.Total():
             return f"set the total for {what.deliverable} to {what.points:g}"
+        case decisions.QuizOutcome(asked=0):
+            return f"withdrew the outcome of the {what.assignment} quiz"
+        case decisions.QuizOutcome():
+            return f"ticked {len(what.right)} of {what.asked} in the {what.assignment} quiz"
         case decisions.ExtraCredit():
             return f"gave {what.points or 0:g} extra credit on {what.line}"
         case decisions.Extension() | decisions.SectionDeadline():

@@ -88,10 +88,15 @@ def _summary(grade: Grade, show_hidden: str) -> Iterator[str]:
     for id, extra in grade.extra_credit.items():
         yield f"Extra credit on {named(id)}: {extra:+g}"
     yield from _marks(grade)
+    if grade.quiz and grade.quiz.asked:
+        right = f"{len(grade.quiz.right)} of {grade.quiz.asked} right"
+        points = f"{grade.quiz_points:g}/{grade.rules.quiz}"
+        yield f"Quiz: {points}, for {right}  {printable(grade.quiz.comment)}".rstrip()
     if grade.total is not None and not grade.by_hand:
         written = f" + {grade.written:g} for the answers" if grade.answers else ""
+        quiz = f" + {grade.quiz_points:g} for the quiz" if grade.quiz else ""
         late = f" - {grade.penalty:g} for lateness" if grade.penalty else ""
-        yield f"Total: {grade.automatic:g} for the checks{written}{late} = {grade.total:g}"
+        yield f"Total: {grade.automatic:g} for the checks{written}{quiz}{late} = {grade.total:g}"
 
 
 def _marks(grade: Grade) -> Iterator[str]:

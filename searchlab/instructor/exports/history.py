@@ -50,6 +50,8 @@ def _explain(grade: Grade, record: Record) -> Iterator[str]:
         mark = answer.mark
         said = [*(item.says for item in mark.items), mark.comment or earlier_mark(record, mark)]
         yield _row(mark.points, mark.out_of, id, *said)
+    if grade.quiz:
+        yield _row(grade.quiz_points, grade.rules.quiz, "quiz", grade.quiz.comment)
     for id, extra in grade.extra_credit.items():
         yield _row(extra, None, f"extra credit on {id}")
     if grade.days_late and not grade.by_hand:

@@ -100,8 +100,9 @@ class Gradebook:
             timestamp=_utc(grade.submitted),
             extension=extension,
         )
-        # nbgrader has no other way to make its total agree with one that was set by hand.
-        penalty = round(grade.attempt.earned - (grade.so_far or 0), 2)
+        # nbgrader has no other way to make its total agree with a quiz, or one set by hand.
+        in_its_cells = grade.attempt.earned - (grade.attempt.quiz or 0)
+        penalty = round(in_its_cells - (grade.so_far or 0), 2)
         sheet = self._put(
             "submitted_notebook",
             {"notebook_id": notebook.notebook, "assignment_id": submission},

@@ -12,6 +12,7 @@ from searchlab.feedback import printable
 from searchlab.instructor.exports.spreadsheets import spreadsheets
 from searchlab.instructor.facts.rules import Rules
 from searchlab.instructor.store.folder import lms_file
+from searchlab.instructor.store.quizzes import has_quizzes
 from searchlab.instructor.store.term import Term
 from searchlab.instructor.totals.class_grades import ClassGrades
 from searchlab.instructor.totals.grade import Grade, State
@@ -217,6 +218,10 @@ def _next(
     under_way = [one for one in progress if one.is_under_way]
     for one in under_way:
         title, students = one.rules.title, one.students
+        if students["unmarked"] and one.rules.quiz:
+            if not has_quizzes(term.folder, one.rules.assignment):
+                return Next("searchlab quiz", f"to make the quiz for {title}, which has points")
+            return Next("searchlab mark", f"to mark the answers and the quiz for {title}")
         if students["unmarked"]:
             return Next("searchlab mark", f"to mark the answers for {title}")
         if students["final"]:

@@ -29,6 +29,7 @@ COLUMNS: dict[str, Callable[[Grade], object]] = {
     "part": lambda grade: grade.rules.part,
     "slip_days": lambda grade: grade.slip_days or None,
     "attention": lambda grade: " ".join(grade.attention),
+    "quiz": lambda grade: grade.quiz_points,
 }
 
 
@@ -67,6 +68,9 @@ def term_total(grades: list[Grade]) -> tuple[float | None, int]:
 def scores_table(students: list[Student], deliverables: list[Rules]) -> Table:
     """Every student's points on every check and question, before any penalty."""
     out_of = {rules.key: rules.checks | rules.questions for rules in deliverables}
+    for rules in deliverables:
+        if rules.quiz:
+            out_of[rules.key][f"{rules.assignment}/quiz"] = rules.quiz
     header: list[object] = ["student", "name"]
     possible: list[object] = ["Points Possible", ""]
     for rules in deliverables:
@@ -84,6 +88,7 @@ def scores_table(students: list[Student], deliverables: list[Rules]) -> Table:
 def _points(grade: Grade) -> dict[str, float | None]:
     points: dict[str, float | None] = {line.id: line.points for line in grade.check_lines()}
     points |= {id: answer.mark.points for id, answer in grade.answers.items()}
+    points[f"{grade.rules.assignment}/quiz"] = grade.quiz_points
     for id, extra in grade.extra_credit.items():
         if points.get(id) is not None:
             points[id] = (points[id] or 0) + extra

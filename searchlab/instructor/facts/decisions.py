@@ -130,6 +130,22 @@ class ExtraCredit(Decision, frozen=True):
     points: float | None = None
 
 
+class QuizOutcome(Decision, frozen=True):
+    """Which questions a student got right about their own code."""
+
+    kind = "quiz"
+
+    student: str
+    assignment: str
+    sheet: str = ""  # its id
+    asked: int = 0
+    right: tuple[int, ...] = ()  # the questions' numbers, from 1
+    comment: str = ""
+
+    def points(self, out_of: int) -> float | None:
+        return round(out_of * len(self.right) / self.asked, 2) if self.asked else None
+
+
 class Extension(Decision, frozen=True):
     """A student's own deadline, and which of their work counts."""
 
@@ -229,6 +245,16 @@ class SheetMigrated(Decision, frozen=True):
     digest: str
 
 
-ABOUT_A_STUDENT = (Mark, MembersMark, Flag, Override, Total, ExtraCredit, Extension, Returned)
+ABOUT_A_STUDENT = (
+    Mark,
+    MembersMark,
+    Flag,
+    Override,
+    Total,
+    ExtraCredit,
+    Extension,
+    Returned,
+    QuizOutcome,
+)
 OTHERS = (RubricItem, SectionDeadline, RulesUsed, Collection, Sighting, Push, SheetMigrated)
 KINDS: dict[str, type[Decision]] = {kind.kind: kind for kind in (*ABOUT_A_STUDENT, *OTHERS)}

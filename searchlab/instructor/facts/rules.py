@@ -27,6 +27,7 @@ class Rules(Struct, frozen=True, dict=True):
     grader: str = ""  # a fingerprint of all that a result depends on, but for the student's code
     has_later_part: bool = False
     later_part_due: datetime | None = None
+    quiz: int = 0  # its points, which an assignment's last part pays
 
     @cached_property
     def key(self) -> str:
@@ -34,7 +35,7 @@ class Rules(Struct, frozen=True, dict=True):
 
     @cached_property
     def out_of(self) -> int:
-        return sum(self.checks.values()) + sum(self.questions.values())
+        return sum(self.checks.values()) + sum(self.questions.values()) + self.quiz
 
     @cached_property
     def fingerprint(self) -> str:
@@ -92,4 +93,5 @@ def _parts(course: Course, name: str, grader_of: Callable[[str, str], str]) -> I
             grader=grader_of(name, part),
             has_later_part=later is not None,
             later_part_due=course.choose([name], later).due(name) if later else None,
+            quiz=0 if later else course.assignments[name].quiz,
         )

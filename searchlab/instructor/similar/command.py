@@ -9,9 +9,8 @@ from searchlab.errors import UsageError
 from searchlab.files import read_tree
 from searchlab.instructor import sheets
 from searchlab.instructor.intake import downloads, owners
-from searchlab.instructor.release import markers
-from searchlab.instructor.release.refresh import master_text
 from searchlab.instructor.similar.ranking import Pair, Program, rank
+from searchlab.instructor.similar.starter_code import starter_code
 from searchlab.instructor.store.folder import PAIRS, PAIRS_PAGE, student_page
 from searchlab.instructor.store.outputs import Output, write_outputs
 from searchlab.instructor.store.term import Term
@@ -110,7 +109,7 @@ def _rank(
         program.team = (person and person.group) or program.name
         program.wrong_answers = _wrong_answers(term, name, program)
     model = Program("the model solution", read_tree(ROOT, module))
-    starter = Program("", {module: markers.strip(module, master_text(module)).encode()})
+    starter = Program("", starter_code(module))
     return list(
         rank([*programs, model, *_programs(term.course, name, past)], starter, IN_THE_SHEET)
     )

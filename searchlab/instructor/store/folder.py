@@ -47,6 +47,7 @@ class TermFolder:
         self.outputs, self.reported = state / "outputs.json", state / "reported.json"
         self.last_course, self.last_roster = state / "course.toml", state / "roster.csv"
         self.clones, self.repositories = state / "clones", state / "repositories"
+        self.quizzes = state / "quizzes"
 
     def __str__(self) -> str:
         return str(self.path)
@@ -124,6 +125,10 @@ def question_page(question: str) -> str:
 
 def feedback_file(id: str) -> str:
     return f"feedback/{file_name(id)}.txt"
+
+
+def quiz_file(assignment: str, kind: str) -> str:
+    return f"quiz/{assignment}-{kind}.pdf"
 
 
 def lms_file(lms: str, deliverable: str = "") -> str:

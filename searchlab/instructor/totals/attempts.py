@@ -11,6 +11,7 @@ from searchlab.instructor.facts.decisions import (
     Mark,
     MembersMark,
     Override,
+    QuizOutcome,
 )
 from searchlab.instructor.facts.record import Record
 from searchlab.instructor.facts.rules import Rules
@@ -51,6 +52,7 @@ class Attempt(Struct, frozen=True):
     automatic: float  # with any overrides; until it has been graded, the most that it could be
     answers: dict[str, Answer]
     extra_credit: float
+    quiz: float | None = 0  # None while a quiz that has points has no outcome
 
     @property
     def unmarked(self) -> list[str]:
@@ -63,12 +65,12 @@ class Attempt(Struct, frozen=True):
     @property
     def earned(self) -> float:
         """What it has so far, before any penalty."""
-        return round(self.automatic + self.written + self.extra_credit, 6)
+        return round(self.automatic + self.written + self.extra_credit + (self.quiz or 0), 6)
 
     @property
     def best_possible(self) -> float:
         hoped = sum(answer.hope for answer in self.answers.values())
-        return round(self.automatic + hoped + self.extra_credit, 6)
+        return round(self.automatic + hoped + self.extra_credit + (self.quiz or 0), 6)
 
     def has_same_answers(self, other: "Attempt") -> bool:
         return all(own.shared.of == other.answers[id].shared.of for id, own in self.answers.items())
@@ -95,6 +97,7 @@ class Case:
             for blank in record.in_force(Override, name)
             if blank.check in rules.checks and record.current(blank).points is not None
         }
+        self.quiz = record.current(QuizOutcome(student, rules.assignment))
         self.extra_credit = {
             blank.line: record.current(blank).points or 0
             for blank in record.in_force(ExtraCredit, student)
@@ -116,6 +119,7 @@ class Case:
             automatic=round(automatic, 6),
             answers={id: self._answer(version, id) for id in self.rules.questions},
             extra_credit=sum(self.extra_credit.values()),
+            quiz=self.quiz.points(self.rules.quiz) if self.rules.quiz else 0,
         )
 
     def _answer(self, version: Version, question: str) -> Answer:

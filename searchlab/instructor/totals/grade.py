@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from searchlab.instructor.facts.decisions import Override, Returned, Total
+from searchlab.instructor.facts.decisions import Override, QuizOutcome, Returned, Total
 from searchlab.instructor.facts.people import Person
 from searchlab.instructor.facts.rules import Rules
 from searchlab.instructor.facts.submissions import Version
@@ -50,6 +50,7 @@ class Grade(Struct, frozen=True, kw_only=True, dict=True):
     slip_days: int = 0
     overrides: dict[str, Override] = {}
     extra_credit: dict[str, float] = {}
+    quiz: QuizOutcome | None = None  # if it has points. It is blank until it has been sat.
     by_hand: Total | None = None
     holds: tuple[str, ...] = ()  # what a person has to settle
     remarks: tuple[str, ...] = ()
@@ -108,6 +109,10 @@ class Grade(Struct, frozen=True, kw_only=True, dict=True):
         if not self.attempt or self.attempt.unmarked:
             return None
         return round(self.attempt.written + self._extra_on(self.rules.questions), 6)
+
+    @property
+    def quiz_points(self) -> float | None:
+        return self.quiz.points(self.rules.quiz) if self.quiz else None
 
     @property
     def days_late(self) -> int:

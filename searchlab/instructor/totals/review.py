@@ -44,6 +44,8 @@ def unsettled_points(case: Case, attempt: Attempt) -> Iterator[str]:
                 yield f"Two edits to {override.check} conflict."
     for id, override in case.overrides.items():
         yield from _out_of_range(id, override.points, rules.checks[id])
+    if rules.quiz and len(record.rivals(case.quiz)) > 1:
+        yield "Two outcomes of the quiz conflict."
     for id in case.extra_credit:
         if len(record.rivals(ExtraCredit(case.student, id))) > 1:
             yield f"Two edits to {id} conflict."
@@ -89,6 +91,8 @@ def remarks(case: Case, dated: list[Dated], attempt: Attempt | None) -> Iterator
     if not attempt:
         return
     version = attempt.version
+    if attempt.quiz is None:
+        yield "The quiz has no outcome yet."
     if rules.questions:
         yield from version.remarks
     if attempt.days_late and version.commit and not rules.days_late(due, version.time):

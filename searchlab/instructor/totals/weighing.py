@@ -60,6 +60,7 @@ class Weighing:
             slip_days=min(slip_days, attempt.days_late) if attempt and not self.by_hand else 0,
             overrides=case.overrides,
             extra_credit=case.extra_credit,
+            quiz=case.quiz if case.rules.quiz and attempt else None,
             by_hand=self.by_hand,
             holds=tuple(dict.fromkeys(holds)),
             remarks=tuple(remark for remark in remarks if remark not in holds),
@@ -83,7 +84,7 @@ class Weighing:
             return "final"
         if not attempt:
             return "missing"
-        return "unmarked" if attempt.unmarked else "final"
+        return "unmarked" if attempt.unmarked or attempt.quiz is None else "final"
 
     def _total_by_hand(self) -> Total | None:
         """Their own, or else their group's."""

@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from searchlab.errors import Refused, UsageError
-from searchlab.instructor.web import marking, reviewing
+from searchlab.instructor.web import marking, quizzing, reviewing
 from searchlab.instructor.web.forms import Unconfirmed
 from searchlab.instructor.web.pages.templates import TEMPLATES
 from searchlab.instructor.web.publisher import Publisher
@@ -36,7 +36,7 @@ class App(Flask):
 
 def create_app(session: MarkingSession, publisher: Publisher) -> Flask:
     app = App(session, publisher)
-    for views in (marking.views, reviewing.views):
+    for views in (marking.views, reviewing.views, quizzing.views):
         app.register_blueprint(views)
     for kind in (HTTPException, Refused, UsageError):
         app.register_error_handler(kind, _explain)

@@ -15,6 +15,7 @@ JOB_SIZE = 16  # states whose steps come back together
 HANDS = 4  # problems that share out each stretch of a space's states
 QUICK_PUZZLES = 6
 NEW_PUZZLES = 4
+KNOWN_FOR_OTHER_COSTS = 5
 
 
 class Job(NamedTuple):
@@ -93,8 +94,8 @@ def to_solve(kit: Search, seed: int, cost: str) -> tuple[list[Puzzle], list[Puzz
     rng = Options(seed).rng(f"searches {cost}")
     quick = quick_puzzles(kit, rng, cost)
     known = kit.known_puzzles(cost)
-    if cost != kit.costs[0]:  # to find no path takes longest, and the prices have no say in it
-        known = [puzzle for puzzle in known if math.isfinite(puzzle.least_cost)]
+    if cost != kit.costs[0]:  # which has them all. The long ones take most of a grading's time.
+        known = known[:KNOWN_FOR_OTHER_COSTS]
     return quick, by_turns(known, new_puzzles(kit, rng, cost, NEW_PUZZLES))
 
 

@@ -39,7 +39,8 @@ class Estimates:
 def estimates(student: Student, cost: str) -> Estimates:
     """The sample, which is the floor. Then, while time lasts, the tight pairs and the sweep."""
     planned = plan(kit_of(student), student.options.seed, cost)
-    student.reload()
+    if cost == kit_of(student).costs[0]:  # so that either worker starts from the same place
+        student.reload()
     started = time.monotonic()
     found = sample(student, cost)
     is_slow = time.monotonic() - started > SLOW_SECONDS * sum(len(h) for _, h in found.sample)

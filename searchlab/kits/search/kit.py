@@ -13,6 +13,7 @@ from typing import Any
 from searchlab.deliverable import Deliverable
 from searchlab.errors import GraderError, UsageError
 from searchlab.kits.search.space import Puzzle, Space, State
+from searchlab.quiz.topics import Purpose
 from searchlab.worker.student import Student
 
 Call = tuple[str, tuple[Any, ...]]  # the name of the student's class, and its arguments
@@ -100,7 +101,7 @@ class Search:
         return list(dict.fromkeys([*by_space.values(), *self.known_puzzles(self.costs[0])]))[:4]
 
     def telling_goals(self, space: Space, rng: random.Random) -> list[int]:
-        """The goals for which h is tried at every state. Those that tell most come first."""
+        """The goals to try h for: the first at a sample of states, and the last at every one."""
         return list(range(len(space.goals)))
 
     def pars_for(self, cost: str) -> Sequence[int]:
@@ -145,6 +146,10 @@ class Search:
             "end = search.astar_search(p)",
             f"print(end and {steps})",
         )
+
+    def purposes(self, rng: random.Random) -> list[Purpose]:
+        """More things for a quiz to ask "which line" about."""
+        return []
 
     # Words and commands
 

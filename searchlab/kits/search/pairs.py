@@ -19,6 +19,7 @@ from searchlab.options import Options
 
 SAMPLE_SIZE, SAMPLE_BATCH = 1200, 15
 SAMPLE_GOALS = 8  # in each space: few, because a right h may do a lot of work once for each
+SWEPT_GOALS = 7  # in each space
 RINGS = 15  # of distance from a goal, from which the sample takes by turns
 TIGHT_BATCH = 200
 
@@ -85,7 +86,9 @@ class Plan:
         rng = Options(seed).rng("estimates")
         telling = {space: kit.telling_goals(space, rng) for space in self.spaces}
         timed = [(puzzle.space, puzzle.goal) for puzzle in kit.timed_puzzles(cost)]
-        in_turn = by_turns(*([(space, goal) for goal in telling[space]] for space in self.spaces))
+        # Each of the sample's goals has had its turn, so only the last few are swept as well.
+        swept = {space: goals[-SWEPT_GOALS:] for space, goals in telling.items()}
+        in_turn = by_turns(*([(space, goal) for goal in swept[space]] for space in self.spaces))
         self.goals: list[tuple[Space, int]] = list(dict.fromkeys([*timed, *in_turn]))
         size = SAMPLE_SIZE // len(self.spaces)
         self.sample = [

@@ -34,7 +34,7 @@ RECORDING: list[Expansion] = []
 def make(code: "Code", call: Call) -> Any:
     """The student's problem. From here on, an error is reported as happening with it."""
     name, arguments = call
-    label, module = f"{name}({repr(tuple(arguments))[1:-1].rstrip(',')})", code.module.__name__
+    label, module = f"{name}{tuple(arguments)!r}", code.module.__name__
     code.context, code.replay = "", f"import {module}; {module}.{label}"
     try:
         problem = code.require(name)(*arguments)
@@ -87,15 +87,15 @@ def steps(
                 return
             actions = _attempt(forgiving, _actions, code, problem, state)
             counts.append(FAILED if actions is None else len(actions))
-            results = _each(forgiving, problem.result, [(state, one) for one in actions or ()])
+            actions = actions or []
+            results = _results(problem.result, state, actions, forgiving)
             found = _numbered(code, state, actions, results, number, forgiving)
             targets += found
             if STRANGER in found:
                 strangers += [to for to, n in zip(results, found) if n == STRANGER]
             if totals:
-                calls = zip(actions or (), results, next_total)
-                each = [(c, state, action, to) for action, to, c in calls]
-                costs += _each(forgiving or FAILED in found, problem.path_cost, each)
+                calls = list(zip(actions, results, next_total))
+                costs += _costs(problem.path_cost, state, calls, forgiving)
         packed = _pack(code, costs, "path_cost", forgiving)
         yield counts, targets, strangers, binascii.b2a_base64(packed).decode()
 
@@ -111,18 +111,7 @@ def estimates(
 
     A batch is a space, and problems that each have some of its states, or None for all.
     """
-    from search import Node
-
-    kept: dict[int, list[Node]] = {}  # making nodes costs as much as calling h
-
-    def nodes_for(space: int, asked: list[int] | None) -> list[Node]:
-        states = spaces[space]
-        if asked is not None:
-            return [Node(states[number]) for number in asked]
-        if space not in kept or any(vars(n) != vars(Node(n.state)) for n in kept[space][:3]):
-            kept[space] = list(map(Node, states))  # none yet, or h has written on them
-        return kept[space]
-
+    stock = Nodes(spaces)
     last_call, h = None, None
     for space, problems in batches:
         values: list[Any] = []
@@ -133,7 +122,7 @@ def estimates(
                 # __init__ may do h's work for its goal, so a failure there counts as one of h's.
                 last_call, problem = call, _attempt(forgiving, make, code, call)
                 h = None if problem is None else problem.h
-            nodes = nodes_for(space, asked)
+            nodes = stock.at(space, asked)
             for first in range(0, len(nodes), CHUNK):
                 if code.cancelled:
                     return
@@ -310,6 +299,33 @@ def walk(
             heapq.heappush(frontier, (cost + price, next(order), other))
 
 
+class Nodes:
+    """Making a node costs as much as calling h, so each is used again, until h writes on one."""
+
+    def __init__(self, spaces: list[list[State]]) -> None:
+        import search
+
+        class Node(search.Node):
+            def __setattr__(node, name: str, value: Any) -> None:
+                self.are_spoilt = True
+                super().__setattr__(name, value)
+
+        self.spaces, self.plain, self.watched = spaces, search.Node, Node
+        self.kept: dict[int, list[Any]] = {}
+        self.are_spoilt = False
+
+    def at(self, space: int, asked: list[int] | None) -> list[Any]:
+        states = self.spaces[space]
+        if self.are_spoilt:
+            return [self.plain(states[n]) for n in (range(len(states)) if asked is None else asked)]
+        if space not in self.kept:
+            self.kept[space] = list(map(self.plain, states))
+            for node in self.kept[space]:
+                node.__class__ = self.watched
+        kept = self.kept[space]
+        return kept if asked is None else [kept[number] for number in asked]
+
+
 class Stopwatch:
     """Adds up the processor time of some calls."""
 
@@ -371,14 +387,18 @@ def _attempt(forgiving: bool, function: Callable[..., Any], *arguments: Any) -> 
         return None
 
 
-def _each(forgiving: bool, function: Callable[..., Any], calls: list[Any]) -> list[Any]:
-    """The function's answer for each set of arguments."""
+def _results(result: Any, state: State, actions: list[Any], forgiving: bool) -> list[Any]:
     try:
-        return [function(*arguments) for arguments in calls]
+        return [result(state, action) for action in actions]
     except Exception:
-        if not forgiving:
-            raise
-    return [_attempt(True, function, *arguments) for arguments in calls]
+        return [_attempt(forgiving, result, state, action) for action in actions]
+
+
+def _costs(path_cost: Any, state: State, calls: list[Any], forgiving: bool) -> list[Any]:
+    try:
+        return [path_cost(c, state, action, to) for action, to, c in calls]
+    except Exception:
+        return [_attempt(forgiving, path_cost, c, state, action, to) for action, to, c in calls]
 
 
 def _estimates(code: "Code", h: Any, nodes: list[Any], forgiving: bool) -> list[Any]:

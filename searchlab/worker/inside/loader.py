@@ -126,16 +126,19 @@ class Code(Tracer):
             self.troubles.append(trace)
         self._unbound |= dict.fromkeys(_names_bound(statement), trace)
 
+    def rewrite(self, tree: ast.Module) -> None:
+        """From now on, load this in place of the student's file."""
+        name = str(self.path)
+        flags = compile(tree, name, "exec").co_flags & __future__.annotations.compiler_flag
+        self._statements = [
+            (statement, compile(ast.Module([statement], []), name, "exec", flags))
+            for statement in tree.body
+        ]
+
     def _compile(self) -> list[tuple[ast.stmt, CodeType]]:
         if self._statements is None:
-            source, name = self.path.read_bytes(), str(self.path)
-            whole = compile(source, name, "exec")
-            flags = whole.co_flags & __future__.annotations.compiler_flag
-            self._statements = [
-                (statement, compile(ast.Module([statement], []), name, "exec", flags))
-                for statement in ast.parse(source).body
-            ]
-        return self._statements
+            self.rewrite(ast.parse(self.path.read_bytes(), str(self.path)))
+        return self._statements or []
 
     def _start_afresh(self, name: str, argv: Sequence[str]) -> None:
         """Empty the module, and run the student's other modules again, to reset their globals."""

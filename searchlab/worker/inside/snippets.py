@@ -1,7 +1,8 @@
-"""Probes that every assignment has: loading, and running the Python of a "Try it" command."""
+"""Probes that every assignment has: loading, a "Try it" command's Python, and a quiz's."""
 
 import re
 import sys
+from collections.abc import Iterator
 
 from .loader import Code
 
@@ -21,3 +22,22 @@ def execute(code: Code, statements: str) -> str:
     """What the statements print."""
     evaluate(code, statements, "None")
     return code.printed()
+
+
+def observe(
+    code: Code, source: str, experiments: list[tuple[str, str]]
+) -> list[tuple[str, list[int], list[tuple[str, int, int, str, str]]]]:
+    """For a quiz: each experiment's outcome, the lines that ran, and notes on what they did."""
+    from . import experiments as laboratory  # which no grading should wait for
+
+    return laboratory.observe(code, source, experiments)
+
+
+def outcomes(
+    code: Code, sources: list[str], experiments: list[tuple[str, str]]
+) -> Iterator[list[str]]:
+    """For a quiz: the experiments' outcomes with each of these in place of the student's file."""
+    from . import experiments as laboratory
+
+    for source in sources:
+        yield laboratory.outcomes(code, source, experiments)

@@ -17,6 +17,7 @@ from searchlab.instructor.facts import decisions
 from searchlab.instructor.facts.decisions import Decision, Extension, Override
 from searchlab.instructor.facts.submissions import Paper, Version
 from searchlab.instructor.store.folder import FILES, PAIRS_PAGE
+from searchlab.instructor.store.quizzes import has_quizzes
 from searchlab.instructor.store.term import Term
 from searchlab.instructor.totals.class_grades import ClassGrades
 from searchlab.instructor.totals.grade import Grade
@@ -110,6 +111,12 @@ class Site:
         )
 
     # What the templates ask for
+
+    def quizzes(self) -> list[str]:
+        """The assignments whose sheets have been made."""
+        return [
+            name for name in self.term.course.assignments if has_quizzes(self.term.folder, name)
+        ]
 
     def token(self, about: Decision) -> str:
         return tokens.token(self.record, about)

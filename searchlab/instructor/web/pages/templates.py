@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from searchlab.feedback import printable
 from searchlab.files import allowing
-from searchlab.instructor.store.folder import student_page
+from searchlab.instructor.store.folder import file_name, student_page
 from searchlab.instructor.web.pages import prose
 from searchlab.instructor.wording import counted
 
@@ -21,6 +21,10 @@ ASSETS = {path.name: Markup(path.read_text("utf-8")) for path in sorted(HERE.glo
 @cache
 def student_address(id: str) -> str:
     return quote(student_page(id))
+
+
+def quiz_address(id: str, assignment: str) -> str:
+    return quote(f"quiz/{assignment}/{file_name(id)}.html")
 
 
 def _hashes(suffix: str) -> str:
@@ -52,6 +56,7 @@ TEMPLATES.filters |= {
     "gist": prose.gist,
     "prose": cache(prose.html),  # only for the course's own text
     "page": student_address,
+    "quiz_page": quiz_address,
     "counted": counted,
     "when": lambda time: f"{time:%a %d %b %Y, %H:%M %Z}",
     "signed": lambda points: f"{points:+g}".replace("-", "\N{MINUS SIGN}"),

@@ -26,7 +26,7 @@ function keepDrafts() {
 function restoreDrafts() {
   const kept = JSON.parse(sessionStorage.getItem(drafts) ?? "{}");
   sessionStorage.removeItem(drafts);
-  for (const form of document.querySelectorAll("form:not([data-autosave])")) {
+  for (const form of document.querySelectorAll("form:not([data-autosave], .quiz)")) {
     form.addEventListener("input", () => typedIn.add(form));
     for (const [name, value] of Object.entries(kept[nameOf(form)] ?? {})) {
       form.querySelector(`[name=${name}]`).value = value;
@@ -167,6 +167,12 @@ for (const form of document.querySelectorAll("form[data-autosave]")) {
   });
 }
 
+// Ticks are saved all at once, so leaving before that gets the browser's warning.
+const quiz = document.querySelector("form.quiz");
+let hasNewTicks = false;
+quiz?.addEventListener("input", () => (hasNewTicks = true, show("Not saved yet", "plain")));
+quiz?.addEventListener("submit", () => (hasNewTicks = false));
+
 addEventListener("submit", async (event) => {
   event.preventDefault();
   const { target: form, submitter } = event;
@@ -178,7 +184,7 @@ addEventListener("submit", async (event) => {
 
 addEventListener("click", async (event) => {
   const link = event.target.closest("a[href]:not([download], [href^='#'])");
-  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (!link || hasNewTicks || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   if (link.closest(".trouble")) return leave(link.href);
   const hadChanges = unsaved.size;
@@ -188,7 +194,7 @@ addEventListener("click", async (event) => {
   document.querySelector(".trouble button")?.focus();
 });
 
-addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
+addEventListener("beforeunload", (event) => (unsaved.size || hasNewTicks) && event.preventDefault());
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 const { said, focus } = JSON.parse(sessionStorage.getItem("after") ?? "{}");

@@ -1,0 +1,81 @@
+"""Gets a quiz's key again with an ordinary import and sys.settrace, and none of the grader's code.
+
+It is run in the student's folder with the module's name, and reads a proof as JSON.
+"""
+
+import ast
+import contextlib
+import importlib
+import io
+import json
+import sys
+from pathlib import Path
+from types import FrameType, ModuleType
+from typing import Any
+
+
+class Boggle:
+    """What Boggle's experiments ask of the grader's probes, done as a student would."""
+
+    def own_board(self, module: ModuleType, rows: list[str]) -> Any:
+        Path("b.txt").write_text("\n".join(map(" ".join, rows)) + "\n")
+        return module.loadBoard("b.txt")
+
+    def report(self, module: ModuleType, board: str, words: list[str], afresh: bool) -> str:
+        Path("b.txt").write_text(board)
+        Path("w.txt").write_text("\n".join(words))
+        with contextlib.redirect_stdout(io.StringIO()) as printed:
+            getattr(module, "runBoard", getattr(module, "solve", print))("b.txt", "w.txt")
+        return printed.getvalue()
+
+
+class Tracer:
+    """Notes a variable each time that one statement has run, in one call."""
+
+    def __init__(self, file: str, call: int, lines: range, variable: str) -> None:
+        self.file, self.call, self.lines, self.variable = file, call, lines, variable
+        self.frames: list[FrameType] = []
+        self.values: list[str] = []
+        self.is_in_the_statement = False
+
+    def __call__(self, frame: FrameType, event: str, _: Any) -> Any:
+        code = frame.f_code
+        if code.co_filename != self.file or code.co_name.startswith("<"):
+            return None
+        if frame not in self.frames:
+            self.frames.append(frame)
+        if self.frames.index(frame) + 1 == self.call and event in ("line", "return"):
+            is_inside = event == "line" and frame.f_lineno in self.lines
+            if self.is_in_the_statement and not is_inside:
+                self.values.append(shown(frame.f_locals[self.variable]))
+            self.is_in_the_statement = is_inside
+        return self
+
+
+def shown(value: Any) -> str:
+    return repr(set(value) if isinstance(value, frozenset) else value)
+
+
+def main() -> None:
+    proof, found = json.load(sys.stdin), []
+    sys.path.insert(0, str(Path.cwd()))
+    module = importlib.import_module(sys.argv[1])
+    tree = ast.parse(Path(module.__file__ or "").read_bytes())
+    there = [n for n in ast.walk(tree) if isinstance(n, ast.stmt) and n.lineno == proof["line"]]
+    lines = range(proof["line"], max((n.end_lineno or 0 for n in there), default=0) + 1)
+    for setup, expression in proof["experiments"]:
+        names = vars(module) | {"code": module, "probe": Boggle()}
+        tracer = Tracer(module.__file__ or "", proof["call"], lines, proof["variable"])
+        try:
+            exec(setup, names)
+            sys.settrace(tracer if proof["variable"] else None)
+            value = shown(eval(expression, names))
+        except (Exception, SystemExit) as error:
+            value = type(error).__name__
+        sys.settrace(None)
+        found.append(tracer.values[proof["time"] - 1] if proof["variable"] else value)
+    print(f"\n{json.dumps(found)}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""`searchlab quiz`: a sheet for each student about their own code, and the keys."""

@@ -1,0 +1,51 @@
+"""One student's questions, with their keys."""
+
+import hashlib
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+Kind = Literal["Predict", "Trace", "Find", "Break", "Rules"]
+LETTERS = "ABCD"
+
+
+class Proof(Struct, frozen=True, omit_defaults=True):
+    """How to get a key again from a plain run of the code."""
+
+    experiments: tuple[tuple[str, str], ...] = ()  # statements, and an expression
+    call: int = 0  # which call of the student's functions it is about, counting from 1
+    line: int = 0
+    time: int = 0  # which time that line runs in that call
+    variable: str = ""
+    changed_source: str = ""
+
+
+class Question(Struct, frozen=True, omit_defaults=True):
+    kind: Kind
+    text: str
+    answer: str
+    working: str
+    follow_up: str  # for a TA to ask aloud
+    code: tuple[str, ...] = ()  # the statements or the changed line that the text refers to
+    options: tuple[str, ...] = ()  # lettered from A. After its first line, each has its own values.
+    given: tuple[str, ...] = ()  # every value that it needs from elsewhere
+    functions: tuple[int, ...] = ()  # the first line of each that must be on the sheet
+    lines: tuple[int, ...] = ()  # all the lines of those
+    proof: Proof = Proof()
+
+
+class Sheet(Struct, frozen=True, omit_defaults=True):
+    file: str
+    lines: tuple[tuple[int, str], ...]  # of the student's code, with their numbers
+    questions: tuple[Question, ...]
+    remark: str = ""  # for the key
+
+    def lines_of(self, question: Question) -> tuple[tuple[int, str], ...]:
+        return tuple(line for line in self.lines if line[0] in question.lines)
+
+    @property
+    def id(self) -> str:
+        """It tells this sheet from one that was made for other code."""
+        asked = [(one.text, one.code, one.options, one.answer) for one in self.questions]
+        return hashlib.sha256(msgspec.json.encode(asked)).hexdigest()[:6]
