@@ -5,7 +5,7 @@ It is run in the student's folder with the module's name, and reads a proof as J
 
 import ast
 import contextlib
-import importlib
+import importlib.util
 import io
 import json
 import sys
@@ -59,7 +59,11 @@ def shown(value: Any) -> str:
 def main() -> None:
     proof, found = json.load(sys.stdin), []
     sys.path.insert(0, str(Path.cwd()))
-    module = importlib.import_module(sys.argv[1])
+    spec = importlib.util.find_spec(sys.argv[1])
+    assert spec and spec.loader
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    with contextlib.suppress(OSError, SystemExit):  # some solve a board of their own at import
+        spec.loader.exec_module(module)
     tree = ast.parse(Path(module.__file__ or "").read_bytes())
     there = [n for n in ast.walk(tree) if isinstance(n, ast.stmt) and n.lineno == proof["line"]]
     lines = range(proof["line"], max((n.end_lineno or 0 for n in there), default=0) + 1)

@@ -9,7 +9,7 @@ from searchlab.quiz.sheet import LETTERS, Proof, Question
 from searchlab.quiz.topics import Purpose
 from searchlab.worker.inside.experiments import RAISES
 
-MOST_KNOCKOUTS = 60
+MOST_KNOCKOUTS = 90
 MOST_LINES_TO_SEARCH = 60
 SLIPS_AT_ONCE = 4
 MOST_STEPS = 22  # in each of a Break question's calls

@@ -61,15 +61,16 @@ class Laboratory:
         self.student, self.program = student, program
 
     def observe(self, experiments: Sequence[Experiment], source: str = "") -> list[Observation]:
-        """The module is loaded afresh, from `source` if that is given. Nothing, if it hangs."""
-        wire = [experiment.wire for experiment in experiments]
+        """The module is loaded afresh, from `source` if that is given. It stops short at a hang."""
+        wire, observed = [experiment.wire for experiment in experiments], []
         with suppress(Fault):
-            found = self.student.call(snippets.observe, source or self.program.source, wire)
-            return [
-                Observation(experiment, outcome[:200], set(lines), list(map(Note._make, notes)))
-                for experiment, (outcome, lines, notes) in zip(experiments, found)
-            ]
-        return []
+            found = self.student.stream(
+                snippets.observe, source or self.program.source, wire, share=1
+            )
+            for (outcome, lines, notes), experiment in zip(found, experiments):
+                written = list(map(Note._make, notes))
+                observed.append(Observation(experiment, outcome[:200], set(lines), written))
+        return observed
 
     def outcomes(self, experiments: Sequence[Experiment], sources: list[str]) -> list[list[str]]:
         """For each source, loaded afresh and with nothing added. It stops short at a hang."""
@@ -86,6 +87,8 @@ class Laboratory:
             return None
         given: dict[str, str] = {}
         for note in notes:
+            if note.kind == "callee" and "." in note.name and self._is_unclear(note):
+                given[note.name] = f"the function at line {note.line}"
             if note.kind == "given":
                 has_changed = given.setdefault(note.name, note.value) != note.value
                 if has_changed and "." in note.name:  # the same words would stand for two things
@@ -97,3 +100,8 @@ class Laboratory:
             return None
         facts = tuple(f"{name} is {value}" for name, value in given.items())
         return Stretch(steps, functions, facts, "unordered" not in kinds)
+
+    def _is_unclear(self, callee: Note) -> bool:
+        """Whether its name leaves a reader in doubt which function is meant."""
+        names = list(map(self.program.name_of, self.program.functions))
+        return callee.name.rpartition(".")[2] != callee.value or names.count(callee.value) > 1

@@ -18,13 +18,13 @@ from searchlab.quiz import changing, following
 from searchlab.quiz.following import Candidate
 from searchlab.quiz.laboratory import Laboratory, Observation
 from searchlab.quiz.program import Program
-from searchlab.quiz.sheet import Question, Sheet
+from searchlab.quiz.sheet import Proof, Question, Sheet
 from searchlab.quiz.topics import Topics
 from searchlab.snapshot import Snapshot
 from searchlab.submission import Submission, collect
 from searchlab.worker.student import Student
 
-CALL_SECONDS = 5
+SECONDS, CALL_SECONDS = 120, 5
 MOST_TRIES = 4  # candidates that the second run may turn down, for one question
 Following = Callable[[Laboratory, Observation], Iterator[Candidate]]
 
@@ -124,25 +124,31 @@ class Examiner:
 
     def _confirmed(self, way: Following) -> Question | None:
         """The best candidate on a new subject that a second run, of it alone, asks just alike."""
-        candidates = self._candidates[way]
-        fresh = [one for one in candidates if one.subject not in self._subjects]
-        answers = {question.answer for question in self.asked}
-        for candidate in [one for one in fresh if one.question.answer not in answers][:MOST_TRIES]:
-            candidates.remove(candidate)
-            experiment, question = candidate.experiment, candidate.question
-            seen = self.second.observe(
-                [experiment, experiment._replace(expression=experiment.working or "0")]
-            )
-            if seen and question in (again.question for again in way(self.second, seen[0])):
-                self._subjects.add(candidate.subject)
-                if question.kind == "Predict" and experiment.working:
-                    return replace(question, working=f"{seen[1].outcome.strip(chr(39))}.")
+        answers, tries = {question.answer for question in self.asked}, 0
+        for candidate in self._candidates[way]:
+            if candidate.subject in self._subjects or candidate.question.answer in answers:
+                continue
+            self._subjects.add(candidate.subject)
+            if question := self._again(way, candidate):
                 return question
+            if (tries := tries + 1) == MOST_TRIES:
+                break
+        return None
+
+    def _again(self, way: Following, candidate: Candidate) -> Question | None:
+        experiment, first = candidate.experiment, replace(candidate.question, proof=Proof())
+        working = experiment._replace(expression=experiment.working or "''")
+        seen = self.second.observe([experiment, working])
+        for again in way(self.second, seen[0]) if len(seen) == 2 else ():
+            if replace(again.question, proof=Proof()) == first:
+                if first.kind == "Predict" and experiment.working:
+                    return replace(again.question, working=seen[1].outcome.strip("'") + ".")
+                return again.question
         return None
 
 
 def _worker(deliverable: Deliverable, submission: Submission, hash_seed: int) -> closing[Student]:
-    course = deliverable.with_limits(call_seconds=CALL_SECONDS).course
+    course = deliverable.with_limits(seconds=SECONDS, call_seconds=CALL_SECONDS).course
     options = Options(hash_seed=hash_seed)
     student = Student(course, deliverable.name, submission, options, deliverable.root)
     student.launch()

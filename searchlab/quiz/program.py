@@ -32,10 +32,18 @@ class Program:
     def __init__(self, content: bytes, tree: ast.Module) -> None:
         self.source, self.tree = decode_source(content), tree
         self.lines = self.source.split("\n")
-        self.functions = {function.lineno: function for function in source.functions(tree)}
+        # A statement that holds lambdas counts as a function, since a sheet must show it too.
+        with_lambdas = [
+            statement
+            for statement in tree.body
+            if isinstance(statement, ast.Assign | ast.AnnAssign)
+            if any(isinstance(node, ast.Lambda) for node in ast.walk(statement))
+        ]
+        self.functions = {one.lineno: one for one in [*source.functions(tree), *with_lambdas]}
 
     def name_of(self, first_line: int) -> str:
-        return self.functions[first_line].name
+        function = self.functions.get(first_line)
+        return function.name if isinstance(function, ast.FunctionDef) else f"line {first_line}"
 
     def function_with(self, line: int) -> int:
         """The first line of the innermost function that has this line, or 0."""
@@ -67,7 +75,7 @@ class Program:
         """These functions under the heads of their classes, less docstrings and blank lines."""
         numbers: set[int] = set()
         for function in map(self.functions.__getitem__, functions):
-            own = set(_span(function)).union(*map(_span, function.decorator_list))
+            own = set(_span(function)).union(*map(_span, getattr(function, "decorator_list", ())))
             for inner in source.functions(function):
                 if ast.get_docstring(inner) is not None and inner.body[0].lineno > inner.lineno:
                     own -= set(_span(inner.body[0]))

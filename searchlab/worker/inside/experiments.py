@@ -3,7 +3,7 @@
 import ast
 import builtins
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import FrameType
 from typing import Any
 
@@ -16,16 +16,14 @@ RAISES = "raises "  # how an outcome begins if there is no value
 
 def observe(
     code: Code, source: str, experiments: list[tuple[str, str]]
-) -> list[tuple[str, list[int], list[Note]]]:
-    notebook = vars(builtins)[NOTEBOOK] = Notebook()
+) -> Iterator[tuple[str, list[int], list[Note]]]:
+    notebook = vars(builtins)[NOTEBOOK] = Notebook(code.path.stem)
     _load(code, with_notes(ast.parse(source)))
-    found = []
     for setup, expression in experiments:
         notebook.notes, notebook.lines = [], set()
         outcome = _outcome(code, setup, expression, notebook.open)
         notebook.is_open = False
-        found.append((outcome, sorted(notebook.lines), notebook.notes))
-    return found
+        yield outcome, sorted(notebook.lines), notebook.notes
 
 
 def outcomes(code: Code, source: str, experiments: list[tuple[str, str]]) -> list[str]:

@@ -7,7 +7,7 @@ import dataclasses
 import enum
 import io
 from collections.abc import Sized
-from types import ModuleType
+from types import BuiltinMethodType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 # A kind, the number of a call, a line, a name and a value, as far as the kind has them:
@@ -15,13 +15,15 @@ from typing import Any
 #   called    a function that begins at that line, with `argument` notes after it
 #   step      a statement, or one turn of a comprehension
 #   given     a value that comes from outside the functions
+#   callee    a function that a name stands for, with its own name and its line
 #   changed   a variable, after the statement on that line
 #   returned  a call's result
 #   unordered from here on, the order of a set matters
 #   unshown   something happened that no sheet could show
 Note = tuple[str, int, int, str, str]
-MOST_NOTES, MOST_STEPS = 1500, 100_000
+MOST_NOTES, MOST_STEPS = 1500, 20_000
 LONGEST, MOST_ITEMS = 150, 16  # of a value that can be written out
+LOOKUPS = {"get", "__getitem__", "__contains__"}
 UNPREDICTABLE = {"time", "random", "os", "sys", "gzip", "datetime"}
 
 
@@ -30,7 +32,8 @@ class TooLong(BaseException):
 
 
 class Notebook:
-    def __init__(self) -> None:
+    def __init__(self, module: str) -> None:
+        self.module = module  # the name of the student's
         self.notes: list[Note] = []
         self.is_open = False
         self.lines: set[int] = set()  # that have run
@@ -53,6 +56,10 @@ class Notebook:
             for name, value in arguments.items():
                 self.notes.append(("argument", self._calls, line, name, written(value)))
         return self._calls
+
+    def called_lambda(self, line: int) -> bool:
+        self._write("called", line=line)
+        return self.stepped(line)
 
     def stepped(self, line: int) -> bool:
         if self.is_open:
@@ -78,7 +85,13 @@ class Notebook:
             return value
         if hasattr(value, "cache_clear"):  # or its work would go unseen
             value.cache_clear()
-        if value is open or isinstance(value, io.IOBase) or _is_unpredictable(value):
+        if isinstance(value, BuiltinMethodType) and _is_large(value.__self__):
+            return self._telling(name or "a table's method", value)
+        function = value.__func__ if isinstance(value, MethodType) else value
+        if name and isinstance(function, FunctionType) and function.__module__ == self.module:
+            line = function.__code__.co_firstlineno
+            self._write("callee", line=line, name=name, value=function.__name__)
+        elif value is open or isinstance(value, io.IOBase) or _is_unpredictable(value):
             self._write("unshown")
         elif _is_large(value):
             if not is_passed_on:
@@ -122,9 +135,19 @@ class Notebook:
             self._write("unordered")
         return items
 
-    def unshown(self, value: Any) -> Any:
-        self._write("unshown")
-        return value
+    def _telling(self, name: str, method: Any) -> Any:
+        """A large table's own method, such as its `get` handed to `map`, whose answers are given."""
+
+        def tell(*arguments: Any) -> Any:
+            answer = method(*arguments)
+            if answer is not None:
+                call = f"{name}({', '.join(map(written, arguments))})"
+                self._write(
+                    "given" if written(answer) else "unshown", name=call, value=written(answer)
+                )
+            return answer
+
+        return tell if method.__name__ in LOOKUPS else method
 
     def _entry(self, pattern: str, table: Any, key: Any, value: Any) -> None:
         """An entry of a table that is too large to write out whole."""

@@ -21,25 +21,28 @@ def with_notes(tree: ast.Module) -> ast.Module:
 
 class _Outside(ast.NodeTransformer):
     def visit_FunctionDef(self, function: ast.FunctionDef) -> ast.AST:
-        return _Inside(function).rewritten()
+        return _Inside(function).rewritten(function)
 
     def visit_Lambda(self, function: ast.Lambda) -> ast.AST:
-        """One in a table at the top level is code that a sheet would not show."""
-        function.body = _note("unshown", function.body)
+        """A sheet shows it with the whole statement that it is in, which may be a table of them."""
+        statement: ast.AST = function
+        while not isinstance(statement, ast.stmt):
+            statement = vars(statement)["parent"]
+        begin = _note("called_lambda", statement.lineno)
+        function.body = ast.BoolOp(ast.And(), [begin, _Inside(function).visit(function.body)])
         return function
 
 
 class _Inside(ast.NodeTransformer):
-    def __init__(self, function: ast.FunctionDef) -> None:
-        self.function = function
+    def __init__(self, function: ast.FunctionDef | ast.Lambda) -> None:
         nodes = list(ast.walk(function))
         shared = [node.names for node in nodes if isinstance(node, ast.Global | ast.Nonlocal)]
         stored = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
         given = {node.arg for node in nodes if isinstance(node, ast.arg)}
         self.own = (stored | given).difference(*shared)
 
-    def rewritten(self) -> ast.FunctionDef:
-        function, arguments = self.function, self.function.args
+    def rewritten(self, function: ast.FunctionDef) -> ast.FunctionDef:
+        arguments = function.args
         names = [
             one.arg for one in (*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs)
         ]
@@ -52,7 +55,7 @@ class _Inside(ast.NodeTransformer):
         return function
 
     def visit_FunctionDef(self, function: ast.FunctionDef) -> ast.AST:
-        return _Inside(function).rewritten()
+        return _Inside(function).rewritten(function)
 
     def visit_ClassDef(self, node: ast.ClassDef) -> Any:
         return _Outside().visit(node)

@@ -26,11 +26,11 @@ def execute(code: Code, statements: str) -> str:
 
 def observe(
     code: Code, source: str, experiments: list[tuple[str, str]]
-) -> list[tuple[str, list[int], list[tuple[str, int, int, str, str]]]]:
+) -> Iterator[tuple[str, list[int], list[tuple[str, int, int, str, str]]]]:
     """For a quiz: each experiment's outcome, the lines that ran, and notes on what they did."""
     from . import experiments as laboratory  # which no grading should wait for
 
-    return laboratory.observe(code, source, experiments)
+    yield from laboratory.observe(code, source, experiments)
 
 
 def outcomes(
