@@ -136,7 +136,7 @@ class Notebook:
         return items
 
     def _telling(self, name: str, method: Any) -> Any:
-        """A large table's own method, such as its `get` handed to `map`, whose answers are given."""
+        """A large table's method, such as its `get` handed to `map`, whose answers are given."""
 
         def tell(*arguments: Any) -> Any:
             answer = method(*arguments)

@@ -153,7 +153,8 @@ class Server:
         if not call:
             return None
         is_new = call.f_trace_lines
-        call.f_trace_lines = False  # which only a debugger reads, so it can mark a call as seen
+        if not call.f_trace:  # only a tracer reads this, so without one it can mark a call as seen
+            call.f_trace_lines = False
         return Pulse(self.code.locate(stack, is_last), is_new, self.code.output.ends(), is_last)
 
     def send_items(self, items: list[Any]) -> None:

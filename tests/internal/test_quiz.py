@@ -1,0 +1,206 @@
+"""Quizzes: the questions and their keys, the PDFs, practice, and the outcome in a grade."""
+
+import io
+import re
+import threading
+
+import pytest
+from playwright.sync_api import expect
+from pypdf import PdfReader
+from werkzeug.serving import make_server
+
+from searchlab.course import load_course
+from searchlab.deliverable import Deliverable
+from searchlab.files import write_tree
+from searchlab.instructor.store.folder import TermFolder
+from searchlab.instructor.store.quizzes import Quiz, save_quiz
+from searchlab.instructor.term.serving import open_for_marking
+from searchlab.instructor.term.target import Target
+from searchlab.instructor.web import guard
+from searchlab.instructor.web.app import create_app
+from searchlab.quiz import text
+from searchlab.quiz.answers import is_right
+from searchlab.quiz.making import make_sheet
+from searchlab.quiz.sheet import Question, Sheet
+from searchlab.snapshot import Folder
+
+from .browser import PHONE, assert_usable
+from .examples.priced import H, boggle, dogcat, first_in
+from .helpers import example, python
+from .school import RIGHT, work
+
+MARKUP = "</pre><img src=x> **bold** {nb}"
+
+
+def sheet_for(work, folder, seed="1", count=5):
+    deliverable = Deliverable(load_course(), work.assignment)
+    return make_sheet(deliverable, Folder(work.write(folder)), seed, count)
+
+
+def plainly(folder, statements):
+    """What ordinary Python gives for a sheet's lines, the last of which is an expression."""
+    *setup, expression = statements
+    program = ["from dc import *", "from search import Node", *setup, f"print({expression})"]
+    return python("-c", "; ".join(program), cwd=folder).stdout
+
+
+@pytest.mark.parametrize("work", [dogcat("right"), boggle("right")], ids=["dogcat", "boggle"])
+def test_a_sheet_has_every_kind_and_follows_its_seed(work, tmp_path):
+    sheet = sheet_for(work, tmp_path)
+    assert len(sheet.questions) == 5 and not sheet.remark
+    assert {one.kind for one in sheet.questions} == {"Predict", "Trace", "Find", "Break"}
+    source = work.source().split("\n")
+    assert all(source[number - 1].rstrip() == line for number, line in sheet.lines)
+    for question in sheet.questions:
+        named = re.findall(r"[Ll]ine (\d+)", " ".join([question.text, *question.options]))
+        assert set(map(int, named)) <= set(question.lines) <= dict(sheet.lines).keys()
+    assert sheet == sheet_for(work, tmp_path) and sheet.id != sheet_for(work, tmp_path, "2").id
+
+
+def test_the_key_to_wrong_code_is_what_that_code_gives(students_copy, tmp_path):
+    write_tree(tmp_path, students_copy)
+    swap = {"return c + 1\n": "return c + 7\n", "len(needed)\n": "len(needed) * 11\n"}
+    sheet = sheet_for(dogcat("wrong", swap=swap), tmp_path, count=12)
+    asked = [one for one in sheet.questions if one.text.startswith("What is the value")]
+    assert len(asked) > 1
+    assert all(is_right(one, plainly(tmp_path, one.code)) for one in asked)
+
+
+def test_a_sheet_gives_the_values_that_a_question_needs(tmp_path):
+    rare = first_in(H, "return sum(map(points.get, node.state)) + dictionary[self.goal]")
+    sheet = sheet_for(dogcat("own", swap=rare), tmp_path, count=12)
+    about_h = next(one for one in sheet.questions if "p.h(Node" in "".join(one.code))
+    word = re.search(r"Node\('(\w+)'\)", about_h.code[-1])[1]
+    given = dict(fact.split(" is ") for fact in about_h.given)
+    letters = sum(int(given[f"points.get({letter!r})"]) for letter in word)
+    assert is_right(about_h, str(letters + float(given[f"dictionary[{given['self.goal']}]"])))
+
+
+@pytest.mark.parametrize("chance", ["hash(node.state) % 97", "id(object()) * os.getpid() % 9973"])
+def test_what_differs_between_two_runs_is_not_asked(chance, tmp_path):
+    swap = first_in(H, f"luck = {chance} + 1000", "return luck")
+    sheet = sheet_for(dogcat("lucky", swap=swap, add="import os"), tmp_path, count=8)
+    assert "luck" not in str(sheet) and len(sheet.questions) == 8
+
+
+@pytest.mark.parametrize("name", ["syntax-error", "no-file", "saved-as-utf-16"])
+def test_work_too_broken_to_ask_about_gets_the_rules(name, tmp_path):
+    sheet = sheet_for(example(name), tmp_path)
+    assert [one.kind for one in sheet.questions] == ["Rules"] * 5
+    assert "on the handout's rules" in sheet.remark
+
+
+@pytest.mark.parametrize(
+    ("key", "options", "right", "wrong"),
+    [
+        ("8.916926", (), ["8.92", " 8.917 "], ["8.9", "eight", ""]),
+        ("'cat'", (), ["cat", '"cat"'], ["cot"]),
+        ("{(0, 1), (1, 0)}", (), ["{(1,0),(0,1)}"], ["{(0, 1)}"]),
+        ("A, C", ("", ""), ["ca", "A and C", "c, a"], ["A", "A B C"]),
+    ],
+)
+def test_an_answer_is_right_however_it_is_spelled(key, options, right, wrong):
+    question = Question("Predict", "", key, "", "", options=options)
+    assert [is_right(question, typed) for typed in right + wrong] == [
+        t in right for t in right + wrong
+    ]
+
+
+def test_practice_shows_the_working_after_each_answer(students_copy, tmp_path):
+    write_tree(tmp_path, students_copy)
+    first, _ = sheet_for(dogcat("right"), tmp_path, "practice 3", count=2).questions
+    command = "quiz --practice --questions 2 --seed 3"
+    program = f"""
+import io, sys
+from searchlab.cli import main
+sys.stdin = io.StringIO({first.answer!r} + '\\nno idea\\n')
+sys.exit(main({command.split()}))
+"""
+    done = python("-c", program, cwd=tmp_path)
+    said = " ".join(done.stdout.split())
+    assert f"Right. {first.working}" in said and "The answer is" in said, done.stderr
+    assert "1 of 2 right" in said and "Boggle" not in said
+
+
+def test_a_class_gets_sheets_and_keys_that_a_rerun_does_not_change(school):
+    right = dogcat("right", swap={H: f"{H}        # {MARKUP}\n"}).source()
+    for student, code in {"student01": right, "student02": right, "student03": "def ("}.items():
+        school.commit(student, work(code + RIGHT, student))
+    school.grade("--assignment", "dogcat")
+    before = school.text("grades.csv")
+    assert "3 sheets" in school.do("quiz") and school.text("grades.csv") == before
+    files = {kind: school.out / f"quiz/dogcat-{kind}.pdf" for kind in ("sheets", "keys")}
+    made = {kind: path.read_bytes() for kind, path in files.items()}
+    sheets, keys = (
+        [page.extract_text() for page in PdfReader(io.BytesIO(pdf)).pages] for pdf in made.values()
+    )
+    assert [own[:17] for own in sheets if own.startswith("DOGCAT: ")] == [
+        f"DOGCAT: student0{n}" for n in (1, 2, 3)
+    ]
+    assert MARKUP in sheets[0] and "Ask aloud" not in "".join(sheets)
+    assert len(set(re.findall(r"sheet (\w{6})", "".join(keys)))) == 3
+    assert "".join(keys).count("Too little of this work runs") == 1
+    school.do("quiz")
+    assert made == {kind: path.read_bytes() for kind, path in files.items()}
+
+
+@pytest.fixture
+def ticking(school, open_page):
+    """Opens student01's quiz in the app, once the course has been set."""
+    servers = []
+
+    def opened():
+        school.commit("student01", work())
+        school.mark(4, "--assignment", "dogcat")
+        question = Question("Trace", MARKUP, MARKUP, MARKUP, "Why?", code=(MARKUP,), lines=(7,))
+        sheet = Sheet("dc.py", ((7, f"x = {'1 + ' * 40}1  # {MARKUP}"),), (question,) * 5)
+        save_quiz(TermFolder(school.out), "dogcat", Quiz("student01", "", "", sheet))
+        app = create_app(*open_for_marking(Target(school.out)))
+        servers.append(server := make_server("127.0.0.1", 0, app, threaded=True))
+        guard.guard(app, {"ta01": "secret"}, "127.0.0.1", server.port)
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        page = open_page(f"http://127.0.0.1:{server.port}/?secret=secret")
+        page.set_viewport_size(PHONE)
+        page.get_by_text("DOGCAT quiz").click()
+        page.get_by_text("student01").click()
+        return page
+
+    yield opened
+    for server in servers:
+        server.shutdown()
+
+
+def tick(page, *numbers):
+    for number in numbers:
+        page.get_by_label(f"Question {number} is right").check()
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator("#outcome")).to_have_text(f"Recorded: {len(numbers)} of 5 right.")
+
+
+def test_an_outcome_is_recorded_and_earns_nothing_by_default(school, ticking):
+    page = ticking()
+    page.get_by_text("Their code").first.click()
+    assert page.get_by_text(f"Key: {MARKUP}").count() == 5 and not page.locator("img").count()
+    assert_usable(page)
+    tick(page, 1, 4)
+    school.grade()
+    assert "ta01 ticked 2 of 5 in the dogcat quiz" in school.do("history", "student01")
+    assert (school.column("total"), school.column("out_of")) == (["100"], ["100"])
+
+
+def test_a_quiz_with_points_keeps_a_total_open_until_it_has_an_outcome(school, ticking):
+    school.set('module = "dc.py"', 'module = "dc.py"\nquiz = 10')
+    page = ticking()
+    assert (school.column("total"), school.column("out_of")) == ([""], ["110"])
+    assert "The quiz has no outcome yet" in school.column("attention")[0]
+    tick(page, 1, 2, 5)
+    school.grade()
+    assert (school.column("quiz"), school.column("total")) == (["6"], ["106"])
+    assert school.column("dogcat/quiz", "scores.csv") == ["10", "6"]
+    assert "20 for the answers + 6 for the quiz = 106" in school.text("feedback/student01.txt")
+
+
+def test_no_line_of_a_sheets_values_is_cut_in_two():
+    facts = tuple(f"table[{n}] is {'9' * 30}" for n in range(5))
+    lines = text.particulars(Question("Trace", "", "", "", "", given=facts))
+    assert all(len(line) <= 96 for line in lines) and all(f in "\n".join(lines) for f in facts)
