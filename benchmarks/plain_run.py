@@ -30,26 +30,37 @@ class Boggle:
 
 
 class Tracer:
-    """Notes a variable each time that one statement has run, in one call."""
+    """Notes a variable each time that a statement has run, in a call with these arguments."""
 
-    def __init__(self, file: str, call: int, lines: range, variable: str) -> None:
-        self.file, self.call, self.lines, self.variable = file, call, lines, variable
-        self.frames: list[FrameType] = []
-        self.values: list[str] = []
-        self.is_in_the_statement = False
+    def __init__(self, file: str, arguments: dict[str, Any], lines: range, variable: str) -> None:
+        self.file, self.arguments, self.lines, self.variable = file, arguments, lines, variable
+        self.values: dict[FrameType, list[str]] = {}
+        self.in_the_statement: set[FrameType] = set()
 
     def __call__(self, frame: FrameType, event: str, _: Any) -> Any:
         code = frame.f_code
-        if code.co_filename != self.file or code.co_name.startswith("<"):
-            return None
-        if frame not in self.frames:
-            self.frames.append(frame)
-        if self.frames.index(frame) + 1 == self.call and event in ("line", "return"):
-            is_inside = event == "line" and frame.f_lineno in self.lines
-            if self.is_in_the_statement and not is_inside:
-                self.values.append(shown(frame.f_locals[self.variable]))
-            self.is_in_the_statement = is_inside
+        if event == "call":
+            given = {name: plain(frame.f_locals.get(name)) for name in self.arguments}
+            is_theirs = code.co_filename == self.file and not code.co_name.startswith("<")
+            if not (frame in self.values or (is_theirs and given == self.arguments)):
+                return None
+            self.values.setdefault(frame, [])
+        elif event == "line" and frame.f_lineno in self.lines:
+            self.in_the_statement.add(frame)
+        elif frame in self.in_the_statement:
+            self.in_the_statement.remove(frame)
+            self.values[frame].append(shown(frame.f_locals[self.variable]))
         return self
+
+    def value(self, time: int) -> str:
+        return next(values[time - 1] for values in self.values.values() if len(values) >= time)
+
+
+def plain(value: Any) -> Any:
+    """As a sheet shows it: a node by its state, and a number to six places."""
+    if type(value).__name__ == "Node":
+        return value.state
+    return round(value, 6) if isinstance(value, float) else value
 
 
 def shown(value: Any) -> str:
@@ -67,9 +78,11 @@ def main() -> None:
     tree = ast.parse(Path(module.__file__ or "").read_bytes())
     there = [n for n in ast.walk(tree) if isinstance(n, ast.stmt) and n.lineno == proof["line"]]
     lines = range(proof["line"], max((n.end_lineno or 0 for n in there), default=0) + 1)
+    arguments: dict[str, Any] = {}
+    exec("\n".join(proof["arguments"]), vars(module) | {"Node": lambda state: state}, arguments)
     for setup, expression in proof["experiments"]:
         names = vars(module) | {"code": module, "probe": Boggle()}
-        tracer = Tracer(module.__file__ or "", proof["call"], lines, proof["variable"])
+        tracer = Tracer(module.__file__ or "", arguments, lines, proof["variable"])
         try:
             exec(setup, names)
             sys.settrace(tracer if proof["variable"] else None)
@@ -77,7 +90,7 @@ def main() -> None:
         except (Exception, SystemExit) as error:
             value = type(error).__name__
         sys.settrace(None)
-        found.append(tracer.values[proof["time"] - 1] if proof["variable"] else value)
+        found.append(tracer.value(proof["time"]) if proof["variable"] else value)
     print(f"\n{json.dumps(found)}")
 
 

@@ -71,7 +71,8 @@ def agrees(deliverable: Deliverable, folder: Path, question: Question) -> bool:
     def plainly(source: bytes) -> list[str]:
         module.write_bytes(source)
         command = [sys.executable, "-B", str(PLAIN_RUN), module.stem]
-        request = json.dumps(msgspec.structs.asdict(proof))
+        arguments = question.code if question.kind == "Trace" else ()
+        request = json.dumps(msgspec.structs.asdict(proof) | {"arguments": arguments})
         done = subprocess.run(command, input=request, cwd=folder, capture_output=True, text=True)
         module.write_bytes(original)
         return list(json.loads(done.stdout.splitlines()[-1])) if not done.returncode else []

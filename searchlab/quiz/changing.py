@@ -6,6 +6,7 @@ from searchlab.quiz.answers import same_value
 from searchlab.quiz.laboratory import Laboratory, Observation
 from searchlab.quiz.program import Change
 from searchlab.quiz.sheet import LETTERS, Proof, Question
+from searchlab.quiz.text import smallest_edit
 from searchlab.quiz.topics import Purpose
 from searchlab.worker.inside.experiments import RAISES
 
@@ -52,7 +53,7 @@ def find(
             rng.random(),
         )
     )
-    lines = sorted([change.line, *innocent[: len(LETTERS) - 1]])
+    lines = options_around(change.line, innocent, rng)
     functions = tuple(sorted(set(map(program.function_with, lines))))
     if len(lines) < len(LETTERS) or len(program.listing(functions)) > MOST_LINES_TO_SEARCH:
         return None
@@ -69,6 +70,17 @@ def find(
         functions=functions,
         proof=Proof((purpose.symptom.wire,), line=change.line, changed_source=change.source),
     )
+
+
+def options_around(key: int, innocent: list[int], rng: random.Random) -> list[int]:
+    """The key's place is drawn first: among its nearest lines it would mostly be in the middle."""
+    above, below = [n for n in innocent if n < key], [n for n in innocent if n > key]
+    others = len(LETTERS) - 1
+    places = [n for n in range(len(LETTERS)) if n <= len(above) and others - n <= len(below)]
+    if not places:
+        return []
+    place = rng.choice(places)
+    return sorted([*above[:place], key, *below[: others - place]])
 
 
 def breakage(
@@ -142,14 +154,14 @@ def _break_question(
         f"{letter} {new}" if new.startswith(RAISES) else f"{letter} goes from {old} to {new}"
         for letter, (old, new) in altered.items()
     )
+    was, becomes = smallest_edit(second.program.lines[change.line - 1].strip(), change.new_line)
     return Question(
         "Break",
-        f"Line {change.line} is changed to the line below. Which of the calls now give another "
-        "result than before, or raise an error? Name all that do.",
+        f"In line {change.line}, `{was}` is changed to `{becomes}`. Which of these calls now give "
+        "another result than before, or raise an error? Name all that do.",
         ", ".join(altered),
-        working=f"`{change.was[:60]}` has become `{change.becomes[:60]}`. {'; '.join(told)}.",
+        working=f"The line becomes `{change.new_line}`. {'; '.join(told)}.",
         follow_up="Why does the change leave the others as they were?",
-        code=(change.new_line,),
         options=tuple(options),
         functions=tuple(sorted(functions)),
         proof=Proof(

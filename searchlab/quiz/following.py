@@ -1,5 +1,6 @@
 """Predict and Trace questions: the student follows their own code through one small call."""
 
+import ast
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -71,23 +72,28 @@ def _trace(
     if last.value in told | DULL:
         return
     function = lab.program.name_of(first.line)
-    end = lab.program.statement_at(last.line).end_lineno
+    changing = lab.program.statement_at(last.line)
+    end = changing.end_lineno
     statement = (
-        f"line {last.line}" if end == last.line else f"the statement on lines {last.line} to {end}"
+        f"Line {last.line}" if end == last.line else f"The statement on lines {last.line} to {end}"
     )
+    # A variable's name often gives its value away, so the student has to find it on the line.
+    sets_several = isinstance(changing, ast.Assign) and isinstance(changing.targets[0], ast.Tuple)
+    variable = f"`{last.name}`" if sets_several else "a variable"
     is_recursive = any(note.kind == "called" and note.line == first.line for note in notes[1:])
     question = Question(
         "Trace",
         f"Your {function}, at line {first.line}, is called"
-        f"{' with these arguments' if arguments else ''}. What is `{last.name}` just after "
-        f"{statement} has run for the {TIMES[time]} time in that call?",
+        f"{' with these arguments' if arguments else ''}. {statement} sets or changes "
+        f"{variable}. What does that variable hold just after this has happened for the "
+        f"{TIMES[time]} time in that call?",
         last.value,
         working=_way_through([note for note in notes if note.call in (0, first.call)]),
         follow_up=f"What is `{last.name}` for? What would go wrong without line {last.line}?",
         code=tuple(f"{note.name} = {note.value}" for note in arguments),
         given=stretch.given,
         functions=stretch.functions,
-        proof=Proof((experiment.wire,), first.call, last.line, time, last.name),
+        proof=Proof((experiment.wire,), last.line, time, last.name),
     )
     if not is_recursive:
         worth = _worth(stretch, last.value) + (time > 1)

@@ -5,7 +5,7 @@ A key counts only if a second worker, with sets in another order, agrees.
 
 import itertools
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 
 from msgspec.structs import replace
@@ -18,7 +18,7 @@ from searchlab.quiz import changing, following
 from searchlab.quiz.following import Candidate
 from searchlab.quiz.laboratory import Laboratory, Observation
 from searchlab.quiz.program import Program
-from searchlab.quiz.sheet import Proof, Question, Sheet
+from searchlab.quiz.sheet import Kind, Proof, Question, Sheet
 from searchlab.quiz.topics import Topics
 from searchlab.snapshot import Snapshot
 from searchlab.submission import Submission, collect
@@ -26,11 +26,18 @@ from searchlab.worker.student import Student
 
 SECONDS, CALL_SECONDS = 120, 5
 MOST_TRIES = 4  # candidates that the second run may turn down, for one question
+# What right code returns follows from the handout. So Predict teaches well, but checks little.
+TO_CHECK: Sequence[Kind] = ("Trace", "Find", "Break", "Trace", "Break", "Trace", "Find", "Predict")
+TO_TEACH: Sequence[Kind] = ("Predict", "Trace", "Find", "Break")
 Following = Callable[[Laboratory, Observation], Iterator[Candidate]]
 
 
 def make_sheet(
-    deliverable: Deliverable, snapshot: Snapshot | None, seed: str, count: int = 5
+    deliverable: Deliverable,
+    snapshot: Snapshot | None,
+    seed: str,
+    count: int = 5,
+    order: Sequence[Kind] = TO_CHECK,
 ) -> Sheet:
     """The same code and seed give the same sheet. With no snapshot, it is on the rules alone."""
     declared, module = deliverable.module("quiz"), deliverable.assignment.module
@@ -47,7 +54,7 @@ def make_sheet(
             examiner = Examiner(Laboratory(one, program), Laboratory(two, program), topics, rng)
             questions = [
                 replace(one, lines=tuple(number for number, _ in program.listing(one.functions)))
-                for one in examiner.ask(count)
+                for one in examiner.ask(count, order)
             ]
         lines = program.listing({first for question in questions for first in question.functions})
     remark = ""
@@ -82,17 +89,21 @@ class Examiner:
             way: self._in_order_of_worth(way) for way in (following.predictions, following.traces)
         }
 
-    def ask(self, count: int) -> list[Question]:
-        kinds = [self._predict, self._trace, self._find, self._break]
-        order = [*kinds, self._trace, self._break, self._predict, self._find]
+    def ask(self, count: int, order: Sequence[Kind]) -> list[Question]:
+        ways = {
+            "Predict": self._predict,
+            "Trace": self._trace,
+            "Find": self._find,
+            "Break": self._break,
+        }
         for kind in itertools.cycle(order):
-            if len(self.asked) == count or not kinds:
+            if len(self.asked) == count or not ways:
                 break
-            if kind in kinds:
-                if question := kind():
+            if kind in ways:
+                if question := ways[kind]():
                     self.asked.append(question)
                 else:
-                    kinds.remove(kind)
+                    del ways[kind]
         return self.asked
 
     def _predict(self) -> Question | None:

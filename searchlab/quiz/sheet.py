@@ -14,9 +14,8 @@ class Proof(Struct, frozen=True, omit_defaults=True):
     """How to get a key again from a plain run of the code."""
 
     experiments: tuple[tuple[str, str], ...] = ()  # statements, and an expression
-    call: int = 0  # which call of the student's functions it is about, counting from 1
     line: int = 0
-    time: int = 0  # which time that line runs in that call
+    time: int = 0  # which time that line runs in the call that is asked about
     variable: str = ""
     changed_source: str = ""
 

@@ -1,5 +1,6 @@
 """A sheet's parts as plain text, for the terminal and for paper."""
 
+import re
 from collections.abc import Sequence
 
 from searchlab.quiz.sheet import LETTERS, Question
@@ -23,6 +24,24 @@ def spaced(lines: tuple[tuple[int, str], ...]) -> list[tuple[str, str]]:
 
 def listing(lines: tuple[tuple[int, str], ...]) -> list[str]:
     return [f"{number:>4} {line}".rstrip() for number, line in spaced(lines)]
+
+
+def smallest_edit(old: str, new: str) -> tuple[str, str]:
+    """The least part of a line that names the place of a change, and what that part becomes."""
+    before, after = (re.findall(r"\w+\s*|[-+*<>=!]+\s*|.\s*", line) for line in (old, new))
+    start = _alike(before, after)
+    end = _alike(before[start:][::-1], after[start:][::-1])
+    while True:
+        was, becomes = ("".join(line[start : len(line) - end]).strip() for line in (before, after))
+        if (was and becomes and old.count(was) == 1) or not (start or end):
+            return was, becomes
+        start, end = max(start - 1, 0), max(end - 1, 0)
+
+
+def _alike(one: list[str], other: list[str]) -> int:
+    """How many pieces they begin with in common."""
+    differing = (n for n, (a, b) in enumerate(zip(one, other)) if a != b)
+    return next(differing, min(len(one), len(other)))
 
 
 def particulars(question: Question, width: int = 96) -> list[str]:

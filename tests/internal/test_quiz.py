@@ -1,6 +1,7 @@
 """Quizzes: the questions and their keys, the PDFs, practice, and the outcome in a grade."""
 
 import io
+import random
 import re
 import threading
 
@@ -20,7 +21,8 @@ from searchlab.instructor.web import guard
 from searchlab.instructor.web.app import create_app
 from searchlab.quiz import text
 from searchlab.quiz.answers import is_right
-from searchlab.quiz.making import make_sheet
+from searchlab.quiz.changing import options_around
+from searchlab.quiz.making import TO_CHECK, TO_TEACH, make_sheet
 from searchlab.quiz.sheet import Question, Sheet
 from searchlab.snapshot import Folder
 
@@ -32,9 +34,9 @@ from .school import RIGHT, work
 MARKUP = "</pre><img src=x> **bold** {nb}"
 
 
-def sheet_for(work, folder, seed="1", count=5):
+def sheet_for(work, folder, seed="1", count=5, order=TO_CHECK):
     deliverable = Deliverable(load_course(), work.assignment)
-    return make_sheet(deliverable, Folder(work.write(folder)), seed, count)
+    return make_sheet(deliverable, Folder(work.write(folder)), seed, count, order)
 
 
 def plainly(folder, statements):
@@ -48,7 +50,7 @@ def plainly(folder, statements):
 def test_a_sheet_has_several_kinds_and_follows_its_seed(work, tmp_path):
     sheet = sheet_for(work, tmp_path)
     assert len(sheet.questions) == 5 and not sheet.remark
-    assert len({one.kind for one in sheet.questions}) >= 3
+    assert {one.kind for one in sheet.questions} == {"Trace", "Find", "Break"}
     source = work.source().split("\n")
     assert all(source[number - 1].rstrip() == line for number, line in sheet.lines)
     for question in sheet.questions:
@@ -60,7 +62,7 @@ def test_a_sheet_has_several_kinds_and_follows_its_seed(work, tmp_path):
 def test_the_key_to_wrong_code_is_what_that_code_gives(students_copy, tmp_path):
     write_tree(tmp_path, students_copy)
     swap = {"return c + 1\n": "return c + 7\n", "len(needed)\n": "len(needed) * 11\n"}
-    sheet = sheet_for(dogcat("wrong", swap=swap), tmp_path, count=12)
+    sheet = sheet_for(dogcat("wrong", swap=swap), tmp_path, count=12, order=TO_TEACH)
     asked = [one for one in sheet.questions if one.text.startswith("What is the value")]
     assert len(asked) > 1
     assert all(is_right(one, plainly(tmp_path, one.code)) for one in asked)
@@ -68,7 +70,9 @@ def test_the_key_to_wrong_code_is_what_that_code_gives(students_copy, tmp_path):
 
 def test_a_sheet_gives_the_values_that_a_question_needs(tmp_path):
     rare = first_in(H, "return sum(map(points.get, node.state)) + dictionary[self.goal]")
-    sheets = (sheet_for(dogcat("own", swap=rare), tmp_path, seed) for seed in "123456")
+    sheets = (
+        sheet_for(dogcat("own", swap=rare), tmp_path, seed, order=TO_TEACH) for seed in "123456"
+    )
     asked = (question for sheet in sheets for question in sheet.questions)
     about_h = next(one for one in asked if "p.h(Node" in "".join(one.code))
     word = re.search(r"Node\('(\w+)'\)", about_h.code[-1])[1]
@@ -112,7 +116,7 @@ def test_an_answer_is_right_however_it_is_spelled(key, options, right, wrong):
 
 def test_practice_shows_the_working_after_each_answer(students_copy, tmp_path):
     write_tree(tmp_path, students_copy)
-    first, _ = sheet_for(dogcat("right"), tmp_path, "practice 3", count=2).questions
+    first, _ = sheet_for(dogcat("right"), tmp_path, "practice 3", 2, TO_TEACH).questions
     command = "quiz --practice --questions 2 --seed 3"
     program = f"""
 import io, sys
@@ -202,6 +206,25 @@ def test_a_quiz_with_points_keeps_a_total_open_until_it_has_an_outcome(school, t
     assert (school.column("quiz"), school.column("total")) == (["6"], ["106"])
     assert school.column("dogcat/quiz", "scores.csv") == ["10", "6"]
     assert "20 for the answers + 6 for the quiz = 106" in school.text("feedback/student01.txt")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "edit"),
+    [
+        ("if a <= b:", "if a < b:", ("<=", "<")),
+        ("x = a + b + c", "x = a + b - c", ("b + c", "b - c")),
+        ("if a and b:", "if b:", ("if a and b", "if b")),
+        ("n += 1", "n = 1", ("+=", "=")),
+    ],
+)
+def test_a_change_is_named_by_a_part_that_occurs_once_in_its_line(old, new, edit):
+    assert text.smallest_edit(old, new) == edit
+
+
+def test_the_key_to_a_find_question_may_have_any_letter():
+    rng, innocent = random.Random(0), [9, 11, 8, 12, 7, 13]
+    places = {options_around(10, innocent, rng).index(10) for _ in range(40)}
+    assert places == {0, 1, 2, 3}
 
 
 def test_no_line_of_a_sheets_values_is_cut_in_two():
