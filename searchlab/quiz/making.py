@@ -99,11 +99,15 @@ class Examiner:
         for kind in itertools.cycle(order):
             if len(self.asked) == count or not ways:
                 break
-            if kind in ways:
-                if question := ways[kind]():
-                    self.asked.append(question)
-                else:
-                    del ways[kind]
+            if kind not in ways:
+                continue
+            question = ways[kind]()
+            if not question:
+                del ways[kind]
+                if all(one.kind != kind for one in self.asked):  # keep three kinds on the sheet
+                    question = self._predict()
+            if question:
+                self.asked.append(question)
         return self.asked
 
     def _predict(self) -> Question | None:
