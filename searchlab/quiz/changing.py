@@ -39,9 +39,12 @@ def find(
     # A line that takes part in the job, or calls one that does, must not be a wrong option.
     change = min(telling, key=lambda one: (one.becomes not in ("True", "False"), rng.random()))
     involved = {program.name_of(program.function_with(one.line)) for one in telling}
+    # Nor may a branch that this run did not take, which could do the same job for other inputs.
+    entered = set(map(program.function_with, seen.lines))
+    elsewhere = {line for line in other_lines if program.function_with(line) not in entered}
     innocent = [
         line
-        for line in sorted((seen.lines | other_lines) - {0})
+        for line in sorted((seen.lines | elsewhere) - {0})
         if not any(program.are_related(line, one.line) for one in telling)
         if not (line in seen.lines and program.feeds(line, [one.line for one in telling], involved))
     ]
@@ -54,7 +57,8 @@ def find(
         )
     )
     lines = options_around(change.line, innocent, rng)
-    functions = tuple(sorted(set(map(program.function_with, lines))))
+    asked_about = next((note.line for note in seen.notes if note.kind == "called"), home)
+    functions = tuple(sorted({asked_about, *map(program.function_with, lines)}))
     if len(lines) < len(LETTERS) or len(program.listing(functions)) > MOST_LINES_TO_SEARCH:
         return None
     if second.outcomes(symptom, [program.source, change.source]) != [[seen.outcome], ["True"]]:

@@ -88,12 +88,12 @@ def _purposes(kit: Search, puzzle: Puzzle) -> Iterator[Purpose]:
     yield Purpose(
         f"keeps actions from offering a step from a {word} to that same {word}",
         Experiment(f"{results} == set({legal})", setup),
-        f"{name} leads to {name}",
+        f"`{name}` leads to `{name}`",
     )
     yield Purpose(
         f"keeps actions from offering a step to a {word} that the rules do not allow",
         Experiment(f"({results} | {{{state}}}) > set({legal})", setup),
-        f"{name} has steps that are not legal",
+        f"`{name}` has steps that are not legal",
     )
 
 

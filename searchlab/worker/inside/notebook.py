@@ -155,6 +155,8 @@ class Notebook:
             return
         if written(key) and written(value):
             self._write("given", name=pattern.replace("{}", written(key)), value=written(value))
+        elif written(key) and isinstance(value, FunctionType) and value.__name__ != "<lambda>":
+            self._write("given", name=pattern.replace("{}", written(key)), value=value.__name__)
         elif not callable(value):
             self._write("unshown")
 
