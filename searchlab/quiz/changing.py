@@ -134,6 +134,17 @@ def _some_of_each(
     return rng.sample(chosen, len(chosen))
 
 
+def _entries_of_tables(facts: list[list[str]]) -> list[str]:
+    """Those that all the calls agree on. Beside one call, they would show which way it goes."""
+    everything = sorted({fact for own in facts for fact in own})
+    names = [fact.partition(" is ")[0] for fact in everything]
+    return [
+        fact
+        for fact, name in zip(everything, names)
+        if name.endswith(("]", ")")) and names.count(name) == 1
+    ]
+
+
 def _break_question(
     second: Laboratory, change: Change, calls: list[tuple[Observation, str]]
 ) -> Question | None:
@@ -142,7 +153,7 @@ def _break_question(
     again = [(old.outcome, new.outcome) for old, new in zip(before, after)]
     if again != [(seen.outcome, outcome) for seen, outcome in calls]:
         return None
-    options, functions = [], set[int]()
+    facts, functions = [], set[int]()
     for old, new in zip(before, after):
         stretches = [second.stretch(one.notes, MOST_STEPS + 8) for one in (old, new)]
         same_start = [n for n in old.notes if n.kind == "variable"] == [
@@ -151,8 +162,12 @@ def _break_question(
         if not (stretches[0] and stretches[1] and same_start):
             return None
         functions.update(stretches[0].functions, stretches[1].functions)
-        given = dict.fromkeys([*stretches[0].given, *stretches[1].given])
-        options.append("\n".join(["; ".join(old.statements), *given]))
+        facts.append(list(dict.fromkeys([*stretches[0].given, *stretches[1].given])))
+    shared = _entries_of_tables(facts)
+    options = [
+        "\n".join(["; ".join(old.statements), *(fact for fact in own if fact not in shared)])
+        for old, own in zip(before, facts)
+    ]
     altered = {letter: pair for letter, pair in zip(LETTERS, again) if pair[0] != pair[1]}
     told = (
         f"{letter} {new}" if new.startswith(RAISES) else f"{letter} goes from {old} to {new}"
@@ -166,6 +181,7 @@ def _break_question(
         ", ".join(altered),
         working=f"The line becomes `{change.new_line}`. {'; '.join(told)}.",
         follow_up="Why does the change leave the others as they were?",
+        given=tuple(shared),
         options=tuple(options),
         functions=tuple(sorted(functions)),
         proof=Proof(

@@ -231,7 +231,7 @@ def test_neither_a_global_nor_a_crash_in_a_check_reaches_the_next_student(classr
 def test_work_that_is_too_slow_gets_a_second_pass(tmp_path):
     course = quick_course(tmp_path / "course.toml")
     edit(course, "\nseconds = 60", "\nseconds = 3")
-    folder = slowed(example("inconsistent-h"), "__repr__", 0.06).write(
+    folder = slowed(example("inconsistent-h"), "__repr__", 0.15).write(
         tmp_path / "class" / "student01"
     )
     _, first = graded(folder, "--assignment", "dogcat", "--course", course)

@@ -68,7 +68,7 @@ def students_copy(course: Course, settings: Path, format: str = "github") -> Tre
         **_questions(course),
     }
     if format == "github":  # Classroom 50 has a workflow of its own, and the others need none
-        drawn = [name for name in course.assignments if f"tests/{name}/explore.py" in tree]
+        drawn = [one.name for one in deliverables(course) if one.module("explore")]
         minutes = 5 + round(3 * len(modules) * course.limits.seconds / 60)
         texts[WORKFLOW] = render("classroom.yml", minutes=minutes, drawn=drawn)
     tree |= {name: text.encode() for name, text in texts.items()} | _grader()
