@@ -3,9 +3,12 @@
 import argparse
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from searchlab.course import load_course
+from searchlab.errors import UsageError
 from searchlab.instructor.term.target import Target
 
 Add = Callable[..., object]
@@ -21,6 +24,7 @@ def add_commands(command: Callable[[Callable[..., bool]], Add]) -> None:
     add("--url", metavar="PATTERN", help="each repository's, with {username} or {group} in it")
     add("--from", dest="download", type=Path, metavar="DIR", help=f"or {CLONES}")
     add("--api", metavar="URL", help="GitHub's API, for a server other than github.com")
+    add("--canvas", metavar="COURSE_URL", help="take the class from it, with CANVAS_TOKEN")
 
     add = command(sync)
     add("out", nargs="?", type=Path, metavar="OUT", help=OUT)
@@ -43,6 +47,8 @@ def add_commands(command: Callable[[Callable[..., bool]], Add]) -> None:
     add("--push", action="store_true", help=PUSH)
     add("--to", type=Path, metavar="DIR", help="to the origin of each clone here, not the term's")
     add("--zip", type=Path, metavar="FILE", help="or in this zip, for Canvas or Moodle")
+    add("--canvas", action="store_true", help="or to the term's Canvas course, with the totals")
+    add("--overwrite", action="store_true", help="even over grades that others entered in Canvas")
     add("--jobs", type=count, default=8, metavar="N", help="how many at once (8)")
 
     add = command(accept)
@@ -115,19 +121,34 @@ def shard(text: str) -> tuple[int, int]:
 
 
 def init(
-    target: Target, roster: Path | None, url: str | None, download: Path | None, api: str | None
+    target: Target,
+    roster: Path | None,
+    url: str | None,
+    download: Path | None,
+    api: str | None,
+    canvas: str | None,
 ) -> bool:
     """Make a term's folder, which remembers the course, the roster and where the work is."""
     from searchlab.instructor.term.commands import init
 
-    return init(target, roster, url, download, api)
+    if canvas:
+        from searchlab.instructor.canvas.taking import checked_link
+
+        canvas = checked_link(canvas)
+    return init(target, roster, url, download, api, canvas)
 
 
 def sync(target: Target, jobs: int | None) -> bool:
     """Collect, grade whatever is stale, take in edits and write the exports."""
     from searchlab.instructor.term.sync import Grading, sync
 
-    return sync(target, Grading(jobs))
+    return sync(target, Grading(jobs), _from_canvas)
+
+
+def _from_canvas(*arguments: Any) -> Any:
+    from searchlab.instructor.canvas.taking import take
+
+    return take(*arguments)
 
 
 def status(target: Target, json: bool) -> bool:
@@ -158,10 +179,24 @@ def mark(
     return True
 
 
-def return_(target: Target, push: bool, to: Path | None, zip: Path | None, jobs: int) -> bool:
+def return_(
+    target: Target,
+    push: bool,
+    to: Path | None,
+    zip: Path | None,
+    canvas: bool,
+    overwrite: bool,
+    jobs: int,
+) -> bool:
     """Give each student whose total is final their feedback."""
     from searchlab.instructor.term.returning import give_back
 
+    if canvas:
+        from searchlab.instructor.canvas.sending import send
+
+        return give_back(target, to, zip, push, jobs, partial(send, push=push, overwrite=overwrite))
+    if overwrite:
+        raise UsageError("--overwrite is for --canvas.")
     return give_back(target, to, zip, push, jobs)
 
 
@@ -252,4 +287,6 @@ def grade_class(
     """Do what sync does, on the work in DIR."""
     from searchlab.instructor.term.sync import Grading, sync
 
-    return sync(target, Grading(jobs, exhaustive, shard, tuple(merge)), folder, roster)
+    return sync(
+        target, Grading(jobs, exhaustive, shard, tuple(merge)), _from_canvas, folder, roster
+    )

@@ -10,6 +10,7 @@ from typing import NamedTuple, get_args
 
 from searchlab.feedback import printable
 from searchlab.instructor.exports.spreadsheets import spreadsheets
+from searchlab.instructor.facts.decisions import LmsDeadline
 from searchlab.instructor.facts.rules import Rules
 from searchlab.instructor.store.folder import lms_file
 from searchlab.instructor.store.quizzes import has_quizzes
@@ -58,7 +59,7 @@ def status_of(term: Term, grades: ClassGrades, from_here: bool = True) -> Status
     left_out = {name: file.left_out for name, file in files.items() if file.left_out}
     no_repository = sorted({id for own in term.notices.no_repository.values() for id in own})
     notices = list(_notices(term, progress, no_repository, left_out))
-    notices += _late_policy_warning(everything)
+    notices += [] if term.settings.canvas else _late_policy_warning(everything)
     is_synced = not any(grade.to_grade for grade in everything)
     step = _next(term, progress, is_synced, left_out, grades.now)
     if from_here and step.command and not Path.cwd().is_relative_to(term.folder.path.resolve()):
@@ -152,7 +153,8 @@ def _progress(rules: Rules, grades: list[Grade], is_under_way: bool) -> Progress
 def _notices(
     term: Term, progress: list[Progress], no_repository: list[str], left_out: dict[str, list[str]]
 ) -> Iterator[str]:
-    undated = [rules.title for rules in term.rules if not rules.due]
+    dated_by_lms = {blank.deliverable for blank in term.record.in_force(LmsDeadline)}
+    undated = [one.title for one in term.rules if not (one.due or one.key in dated_by_lms)]
     if undated:
         which = "" if len(undated) == len(term.rules) else f" for {' or '.join(undated)}"
         yield f"There are no due dates{which}, so no work is late. Set `due` in course.toml."
@@ -165,7 +167,8 @@ def _notices(
     strangers = [person.id for person in people if not (person.enrolled or person.dropped)]
     if strangers:
         yield f"Not on the roster, so left out of the LMS files: {some_of(strangers)}"
-    if any(one.students["final"] or one.students["returned"] for one in progress):
+    has_totals = any(one.students["final"] or one.students["returned"] for one in progress)
+    if has_totals and not term.settings.canvas:
         yield from _who_is_left_out(left_out)
     yield from term.notices.all[:8]
 
@@ -224,6 +227,8 @@ def _next(
             return Next("searchlab mark", f"to mark the answers and the quiz for {title}")
         if students["unmarked"]:
             return Next("searchlab mark", f"to mark the answers for {title}")
+        if students["final"] and term.settings.canvas:
+            return Next("searchlab return --canvas --push", f"to send the grades for {title}")
         if students["final"]:
             why = f"to send the feedback for {title}. Then import the grades into your LMS."
             return Next(
@@ -244,6 +249,8 @@ def _next(
         return Next("searchlab sync", f"after {coming[0].title} is due, {when(coming[0].due)}")
     if len(under_way) < len(progress) or any(one.students["open"] for one in progress):
         return Next("searchlab sync", "when more work has come in")
+    if term.settings.canvas:
+        return Next("", "Every total has been returned. `return --canvas` checks them in Canvas.")
     files = "the files in lms/" if lms_file("moodle") in left_out else "canvas.csv or moodle.csv"
     return Next("", f"Every total has been returned. Import {files} into your LMS.")
 

@@ -169,6 +169,28 @@ class SectionDeadline(Decision, frozen=True):
     due: datetime | None = None
 
 
+class LmsDeadline(Decision, frozen=True):
+    """A student's due date in the LMS, in place of the course's and their section's."""
+
+    kind = "LMS deadline"
+
+    student: str
+    deliverable: str
+    due: datetime | None = None
+    is_waived: bool = False  # the class has a date there, and they have none
+
+
+class SentToLms(Decision, frozen=True):
+    """The grade that we last put in the LMS. Any other there is somebody else's."""
+
+    kind = "sent"
+
+    student: str
+    deliverable: str
+    grade: str = ""
+    over: str | None = None  # what was there, until ours has been seen in its place
+
+
 class HandIn(Struct, frozen=True, array_like=True, gc=False):
     """When one version was handed in."""
 
@@ -253,8 +275,18 @@ ABOUT_A_STUDENT = (
     Total,
     ExtraCredit,
     Extension,
+    LmsDeadline,
     Returned,
     QuizOutcome,
 )
-OTHERS = (RubricItem, SectionDeadline, RulesUsed, Collection, Sighting, Push, SheetMigrated)
+OTHERS = (
+    RubricItem,
+    SectionDeadline,
+    RulesUsed,
+    Collection,
+    Sighting,
+    Push,
+    SentToLms,
+    SheetMigrated,
+)
 KINDS: dict[str, type[Decision]] = {kind.kind: kind for kind in (*ABOUT_A_STUDENT, *OTHERS)}

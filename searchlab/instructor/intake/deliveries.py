@@ -65,14 +65,26 @@ class Intake:
             if has_clones and not (delivery.clone or delivery.lms):
                 timing = Timing(doubt=uploads.AMONG_CLONES)
             where = printable(f"{source.resolve().as_posix()}/{delivery.label}")
-            self._take_one(owner, delivery, where, timing)
-        for name in self.keys:
-            self.term.submissions.setdefault(name, Submissions()).looked = self.now
+            self.take_one(owner, delivery, where, timing)
+        self.finish()
         has_work = any(
             work.versions or work.places[where].has_module or work.places[where].doubts
             for work, where in self._places
         )
         return Taken(has_work, has_clones, download.passed_over, matches.problems + self.problems)
+
+    def finish(self) -> None:
+        """Note that everything which had been handed in by now has been looked at."""
+        for name in self.keys:
+            self.term.submissions.setdefault(name, Submissions()).looked = self.now
+
+    def could_not_take(self, owner: str, where: str, why: str) -> None:
+        """Their total is held until a later run reads that place."""
+        why = printable(why, 300)
+        for name in self.keys:
+            places = self._work(name, owner).places
+            places[where] = replace(places.get(where, Place()), stamp="", trouble=why)
+        self.problems.append(why)
 
     def _row_for(self, owner: str, delivery: Delivery) -> Person | None:
         """Whose row of Moodle's worksheet is about this upload: its owner's, or any member's."""
@@ -82,7 +94,7 @@ class Intake:
         # The numbers change with the assignment, so a match shows whose worksheet it is.
         return people[owner] if people[owner].detail("participant") == delivery.id else None
 
-    def _take_one(self, owner: str, delivery: Delivery, where: str, timing: Timing) -> None:
+    def take_one(self, owner: str, delivery: Delivery, where: str, timing: Timing) -> None:
         sightings = Sightings(self.term.record, owner)
         on_disk = _stamp(delivery), len(sightings.all), timing
         unpacked: Unpacked | None = None

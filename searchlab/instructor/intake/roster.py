@@ -32,7 +32,7 @@ def read_roster(path: Path) -> list[Person]:
         where = f"{path}, row {row.number}"
         if sheet.overflows(row):
             raise UsageError(f"{where}: more cells than the header has. Is a quote missing?")
-        person = _person(Person("", details=_details(row, known)), where)
+        person = student_in(Person("", details=_details(row, known)), where)
         if not person:
             continue
         if listed.setdefault(person.id, person).details != person.details:
@@ -79,7 +79,7 @@ def _details(row: sheets.Row, known: list[str]) -> dict[str, str]:
     return details
 
 
-def _person(row: Person, where: str) -> Person | None:
+def student_in(row: Person, where: str) -> Person | None:
     """The student in a row, with a name and an id. None if it is nobody, or one of the staff."""
     first_and_last = f"{row.detail('first_name')} {row.detail('last_name')}".strip()
     name = row.detail("name", "student") or first_and_last

@@ -47,7 +47,7 @@ class TermFolder:
         self.outputs, self.reported = state / "outputs.json", state / "reported.json"
         self.last_course, self.last_roster = state / "course.toml", state / "roster.csv"
         self.clones, self.repositories = state / "clones", state / "repositories"
-        self.quizzes = state / "quizzes"
+        self.quizzes, self.uploads = state / "quizzes", state / "uploads"
 
     def __str__(self) -> str:
         return str(self.path)

@@ -19,6 +19,7 @@ NEW = f"""\
 #
 #   course  the course.toml to grade by
 #   roster  a CSV file from your LMS, which is read again at each sync
+#   canvas  a Canvas course, for the roster, due dates, and work that has no `url` or `from`
 #   url     each repository's address, with {{username}} or {{group}} in it
 #   from    or else a folder of clones, or an LMS's download
 #
@@ -43,6 +44,8 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True, rename={"folder"
     url: str = ""
     folder: str = ""
     api: str = ""
+    canvas: str = ""
+    canvas_ids: dict[str, int] = {}  # by deliverable, where the names do not match
     exhaustive: list[str] = []  # the assignments that are graded on every case
     sources: dict[str, Source] = {}  # by assignment or deliverable
 

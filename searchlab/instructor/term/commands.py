@@ -31,7 +31,12 @@ NOT_NEEDED = shutil.ignore_patterns(
 
 
 def init(
-    target: Target, roster: Path | None, url: str | None, download: Path | None, api: str | None
+    target: Target,
+    roster: Path | None,
+    url: str | None,
+    download: Path | None,
+    api: str | None,
+    canvas: str | None,
 ) -> bool:
     """Make a term's folder or, if it is one already, change its settings."""
     from searchlab.instructor.intake.roster import read_roster
@@ -44,14 +49,16 @@ def init(
         source = Source(folder=settings.as_setting(folder, download))
     if url and download:
         raise UsageError("Give either --url or --from, not both.")
-    if is_new and not source:
-        raise UsageError("Say where the work is, with --url PATTERN or --from DIR.")
-    if is_new and url and not roster:
+    if is_new and not (source or canvas):
+        raise UsageError("Say where the work is, with --url PATTERN, --from DIR or --canvas URL.")
+    if is_new and url and not (roster or canvas):
         raise UsageError("The repositories are found from the roster. Name one with --roster.")
     if roster and is_new:
         read_roster(roster)  # so that a mistake in it is named before anything is made
     report = Report() if is_new else _start_lost_files(folder)
     with working_in(target._replace(out=folder.path), may_be_new=True) as (term, _):
+        if canvas:
+            term.settings = settings.change_settings(folder, canvas=canvas)
         report += sources.take_roster(term, roster)
         for table in _tables(term, target) if source else ():
             settings.set_source(folder, table, source)

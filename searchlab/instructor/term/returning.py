@@ -3,6 +3,7 @@
 import io
 import zipfile
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -39,8 +40,17 @@ class Parcel(NamedTuple):
     grades: list[Grade]
 
 
-def give_back(target: Target, to: Path | None, zip: Path | None, push: bool, jobs: int) -> bool:
+def give_back(
+    target: Target,
+    to: Path | None,
+    zip: Path | None,
+    push: bool,
+    jobs: int,
+    to_lms: Callable[["Handback"], None] | None = None,
+) -> bool:
     """Whether every final total could go. Each that does no longer moves by itself."""
+    if to_lms and (to or zip):
+        raise UsageError("Give only one of --canvas, --to and --zip.")
     if zip and (to or push):
         raise UsageError("Give either --to DIR, perhaps with --push, or --zip FILE.")
     if zip and zip.suffix.lower() != ".zip":
@@ -52,7 +62,9 @@ def give_back(target: Target, to: Path | None, zip: Path | None, push: bool, job
             raise UsageError(f"{term.notices.unreadable_sheets[0]} So nothing was returned.")
         handing = Handback(term, grades, target, jobs)
         try:
-            if zip:
+            if to_lms:
+                to_lms(handing)
+            elif zip:
                 handing.in_a_zip(zip, handing.final)
             else:
                 handing.where_it_came_from(_clones_in(to, term, scratch) if to else None, push)

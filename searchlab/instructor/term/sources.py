@@ -6,6 +6,7 @@ from pathlib import Path
 
 from searchlab.errors import UsageError
 from searchlab.files import write_whole
+from searchlab.instructor.facts.people import Person
 from searchlab.instructor.facts.rules import Rules
 from searchlab.instructor.facts.sightings import short_name, without_secrets
 from searchlab.instructor.intake import roster
@@ -40,11 +41,17 @@ def take_roster(term: Term, given: Path | None) -> Report:
         if given:
             raise UsageError(f"{why} {way_back}") from None
         return Report([], [f"{why} {way_back} The class is as it was then."])
-    were_enrolled = [person.id for person in term.people.sorted() if person.enrolled]
-    term.people = roster.with_roster(term.people, listed)
     write_whole(folder.last_roster, content)
     if given and settings.as_setting(folder, given) != term.settings.roster:
         term.settings = settings.change_settings(folder, roster=settings.as_setting(folder, given))
+    # A linked course says who is in the class, and the file only adds to that.
+    return Report() if term.settings.canvas else enrol(term, listed)
+
+
+def enrol(term: Term, listed: list[Person]) -> Report:
+    """Make these the class."""
+    were_enrolled = [person.id for person in term.people.sorted() if person.enrolled]
+    term.people = roster.with_roster(term.people, listed)
     left = [id for id in were_enrolled if term.people.by_id[id].dropped]
     return Report([f"No longer on the roster: {some_of(left, 40)}"] if left else [])
 
@@ -76,7 +83,7 @@ def take_from_sources(term: Term, wanted: list[Rules], scratch: Path, now: datet
         elif source.folder:
             for path, rules in _downloads(clones_of(term, source), own, term.rules).items():
                 report += _take_download(term, path, rules, scratch, now)
-        elif not any(rules.assignment in term.submissions for rules in own):
+        elif not (term.settings.canvas or any(one.assignment in term.submissions for one in own)):
             titles = " or ".join(rules.title for rules in own)
             term.notices.collecting.append(f"{term.folder.settings} has no source for {titles}.")
     term.notices.collecting += report.problems

@@ -1,5 +1,7 @@
 """`searchlab sync`, and `grade-class` and `collect`, which do the same with less in sight."""
 
+from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,6 +33,10 @@ NO_SANDBOX = (
 )
 
 
+# Takes what it can from the course that a term is linked to, given a scratch folder and the time.
+FromLms = Callable[[Term, list[Rules], Path, datetime], Report]
+
+
 class Grading(NamedTuple):
     """How this run is to grade."""
 
@@ -41,7 +47,11 @@ class Grading(NamedTuple):
 
 
 def sync(
-    target: Target, grading: Grading, source: Path | None = None, roster: Path | None = None
+    target: Target,
+    grading: Grading,
+    from_lms: FromLms,
+    source: Path | None = None,
+    roster: Path | None = None,
 ) -> bool:
     """Whether all went well. Whatever did not is printed, and the rest is still exported.
 
@@ -58,7 +68,9 @@ def sync(
         if source:
             report += _take_given(term, target, source, scratch)
         else:
-            report += sources.take_from_sources(term, wanted, scratch, now)
+            taken = from_lms(term, wanted, scratch, now) if term.settings.canvas else Report()
+            report += taken + sources.take_from_sources(term, wanted, scratch, now)
+            term.notices.collecting += taken.problems
         term.save()
 
         grades = ClassGrades(term.people, term.facts(), now)

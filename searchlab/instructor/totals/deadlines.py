@@ -1,4 +1,4 @@
-"""A student's own deadline: the course's, moved by their section's and by any extension."""
+"""A student's own deadline: the course's, moved by their section's, the LMS's and any extension."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from msgspec import Struct
 from msgspec.structs import replace
 
-from searchlab.instructor.facts.decisions import Extension, SectionDeadline
+from searchlab.instructor.facts.decisions import Extension, LmsDeadline, SectionDeadline
 from searchlab.instructor.facts.record import Record
 from searchlab.instructor.facts.rules import Rules
 
@@ -53,6 +53,12 @@ def for_section(rules: Rules, section: str, record: Record) -> Deadline:
 def for_student(rules: Rules, section: str, names: Sequence[str], record: Record) -> Deadline:
     """`names` are their group's and then their own. The more specific extension wins."""
     deadline = for_section(rules, section, record)
+    in_the_lms = record.current(LmsDeadline(names[-1], rules.key))
+    if in_the_lms.due:
+        is_later = bool(deadline.due and in_the_lms.due > deadline.due)
+        deadline = replace(deadline, due=rules.localize(in_the_lms.due), extended=is_later)
+    elif in_the_lms.is_waived:
+        deadline = replace(deadline, due=None)
     usual = deadline.due
     names = [name for name in dict.fromkeys(names) if record.history(Extension, name)]
     for about in scopes(rules):
