@@ -127,6 +127,72 @@ def test_the_classes_date_is_canvass_unless_the_course_has_another(school, canva
     assert school.column("total") == ["90", "80", "18"]
 
 
+SNOW_DAY = "student,assignment,due,section\n,dogcat,2021-03-06 23:59,Monday\n"
+
+
+def test_a_sections_row_puts_off_canvass_date_and_is_never_lost(school, canvas, ready):
+    school.set("due = 2021-03-04T23:59:00\n", "")
+    school.put({"out/extensions.csv": SNOW_DAY})
+    school.do("sync")
+    assert school.column("total") == ["100", "100", "20"]
+    canvas.enrol(1, 2, 3, section=2)
+    assert "section monday, but nobody" in school.do("sync", status=2)
+    assert "section monday" in school.do(*PUSH, status=2) and not writes(canvas)
+
+
+def test_a_new_date_moves_a_returned_total_only_when_accepted(school, canvas, ready):
+    school.set("due = 2021-03-04T23:59:00\n", "")
+    school.do("sync")
+    school.do(*PUSH)
+    canvas.assignments[50]["due_at"] = "2021-03-04T04:59:59Z"
+    assert "a new due date in the LMS would make 100/100 into 90/100" in school.do("sync")
+    assert school.column("total") == ["100", "90", "20"]
+    school.do("accept")
+    school.do(*PUSH)
+    assert scores(canvas) == [90, 80, 18]
+
+
+def test_a_term_with_downloads_and_usernames_can_be_linked(school, canvas):
+    canvas.hand_in(1, work(), A_DAY_LATE)
+    canvas.hand_in(2, work(WRONG, "student02"), IN_TIME)
+    school.put({"roster.csv": "ID,username,group\n1,student01,\n2,student02,\n"})
+    for n, late in ((1, "_LATE"), (2, "")):
+        for file in canvas.of(n).attempts[0]["attachments"]:
+            name = f"class/s{late}_{n}_{file['id']}_{file['display_name']}"
+            school.put({name: canvas.files[file["id"]]})
+    school.init()
+    marked(school)
+    assert school.column("total") == ["", "20"]
+    canvas.hand_in(2, {"dc-1.py": RIGHT}, A_DAY_LATE)
+    school.put({"roster.csv": "username,group\nstudent01,\nstudent02,\nstudent03,\n"})
+    school.do("init", "--canvas", canvas.url)
+    assert "not in the roster file" not in marked(school)
+    assert school.column("total") == ["90", "90", ""]
+
+
+@pytest.mark.parametrize("name", ["dc (1).py", "DC.PY", "dc.py.txt", "dc.ipynb", "large.zip"])
+def test_a_last_attempt_that_cannot_be_used_holds_the_total(school, canvas, ready, name):
+    canvas.hand_in(3, {name: RIGHT, "film.mp4": ""}, "2021-03-04T18:00:00Z")
+    for file in canvas.of(3).attempts[-1]["attachments"]:
+        if file["display_name"] in ("large.zip", "film.mp4"):
+            file |= {"size": 10**9, "url": None}
+    school.do("sync")
+    assert school.column("total")[2] == "" and name in school.column("attention")[2]
+    canvas.hand_in(3, {"dc-1.py": RIGHT}, "2021-03-04T19:00:00Z")
+    school.do("sync")
+    assert school.column("total")[2] == "100"
+
+
+def test_an_excusal_that_is_withdrawn_is_not_left_in_silence(school, canvas, ready):
+    canvas.enrol(4)
+    school.do("sync")
+    school.add_row("student04", "dogcat", "excused", "Ill")
+    school.do(*PUSH)
+    rows = school.rows("marks.csv")
+    school.save([r | {"mark": "", "comment": ""} if r["mark"] == "excused" else r for r in rows])
+    assert "Canvas still has excused" in school.do(*PUSH, status=2)
+
+
 def test_the_roster_comes_from_canvas_while_work_comes_from_git(school, canvas, host):
     canvas.enrol(3, section=2)
     canvas.groups = {1: [1, 2], 2: [3]}
@@ -134,7 +200,7 @@ def test_the_roster_comes_from_canvas_while_work_comes_from_git(school, canvas, 
     school.put({"roster.csv": "email,username\nstudent01@example.edu,octo1\nx@example.edu,x\n"})
     host.push("Team-1", work(), ON_TIME)
     school.init("--canvas", canvas.url, "--url", host.pattern.replace("username", "group"))
-    assert "not in the roster file: student02, student03" in marked(school)
+    assert "not in the roster file: student02, student03" in marked(school, status=2)
     assert school.column("student") == ["octo1", "student02", "student03"]
     assert school.column("total") == ["100", "100", ""]
     assert school.column("Section", "canvas.csv")[1:] == ["Monday", "Monday"]
@@ -145,17 +211,17 @@ def test_the_roster_comes_from_canvas_while_work_comes_from_git(school, canvas, 
     assert scores(canvas) == [100, 100, None] and canvas.of(3).excused
     del canvas.students[2]
     canvas.groups[1] = [1]
-    assert "No longer on the roster: student02" in school.do("sync")
+    assert "No longer on the roster: student02" in school.do("sync", status=2)
 
 
 def test_a_grade_that_somebody_changed_is_left_alone(school, canvas, ready):
     canvas.of(2).entered = 90  # from canvas.csv, and since penalised by Canvas
     canvas.of(3).entered = 55
-    assert "Canvas has 55, which somebody else put there" in school.do(*PUSH, status=2)
+    assert "Somebody else has entered 55" in school.do(*PUSH, status=2)
     assert (scores(canvas), comments(canvas)) == ([100, 90, 55], [1, 1, 0])
     canvas.of(1).entered = 97
     school.add_row("student02", "dogcat", 93, "Regraded")
-    assert "student01, DOGCAT: Canvas has 97" in school.do(*PUSH, status=2)
+    assert "student01, DOGCAT: Somebody else has entered 97" in school.do(*PUSH, status=2)
     assert (scores(canvas), comments(canvas)) == ([97, 93, 55], [1, 2, 0])
     school.do(*PUSH, "--overwrite")
     assert (scores(canvas), comments(canvas)) == ([100, 93, 20], [1, 2, 1])
@@ -166,7 +232,7 @@ def test_a_penalty_that_canvas_adds_by_itself_is_taken_off_again(school, canvas,
     canvas.of(2).late_policy_status = None
     assert "65 -> 90" in school.do(*PUSH) and comments(canvas) == [1, 1, 1]
     canvas.of(2).late_policy_status = "late"  # which only a person sets
-    assert "Canvas has 65" in school.do(*PUSH, status=2)
+    assert "has marked this as late" in school.do(*PUSH, status=2)
 
 
 def test_an_assignment_is_matched_by_id_and_must_have_our_points(school, canvas, ready):

@@ -49,9 +49,13 @@ class Assignment(Struct):
 
 class Attachment(Struct):
     id: int
-    display_name: str
+    display_name: str = "unnamed"
     url: str = ""
     size: int | None = None
+
+    @property
+    def is_too_large(self) -> bool:
+        return (self.size or 0) > LARGEST_MB * 2**20
 
 
 class Attempt(Struct):
@@ -62,7 +66,7 @@ class Attempt(Struct):
 
 class Comment(Struct):
     id: int
-    comment: str
+    comment: str = ""
     author_id: int | None = None
 
 
@@ -135,17 +139,14 @@ class Canvas:
             submission.Submission(self._requester, place).edit(**changes)
 
     def download(self, file: Attachment) -> bytes:
-        most, content = LARGEST_MB * 2**20, bytearray()
-        too_large = Refused(f"{file.display_name} is over {LARGEST_MB} MB, so it was not read.")
-        if (file.size or 0) > most:
-            raise too_large
+        content = bytearray()
         deed = f"download {file.display_name}"
         with trying_to(deed), self._session.get(file.url, stream=True) as reply:
             reply.raise_for_status()
             for piece in reply.iter_content(2**16):
                 content += piece
-                if len(content) > most:
-                    raise too_large
+                if len(content) > LARGEST_MB * 2**20:
+                    raise Refused(f"Could not {deed}: it is over {LARGEST_MB} MB.")
         if file.size not in (None, len(content)):
             raise Refused(f"Could not {deed}: it is not of the size that Canvas gave.")
         return bytes(content)
@@ -159,6 +160,13 @@ _EVERYTHING = ["submission_history", "submission_comments"]
 
 def _all(replies: Iterable[Any], kind: type[T]) -> list[T]:
     try:
-        return [msgspec.convert(reply, kind, from_attributes=True) for reply in replies]
+        return [msgspec.convert(_without_nulls(vars(reply)), kind) for reply in replies]
     except msgspec.ValidationError as error:
         raise Refused(f"Canvas's reply is not as its documentation says: {error}.") from None
+
+
+def _without_nulls(value: Any) -> Any:
+    """Canvas may leave a field out, or give it as null."""
+    if isinstance(value, dict):
+        return {name: _without_nulls(one) for name, one in value.items() if one is not None}
+    return list(map(_without_nulls, value)) if isinstance(value, list) else value

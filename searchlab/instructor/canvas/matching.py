@@ -19,9 +19,9 @@ class Match(NamedTuple):
     def deadline(self, student: str, theirs: Submission) -> LmsDeadline:
         """Their date in Canvas. It is blank if course.toml's is theirs."""
         due = theirs.cached_due_date
-        if due == self.assignment.due_at and (self.rules.due or not due):
-            return LmsDeadline(student, self.rules.key)
-        return LmsDeadline(student, self.rules.key, due, is_waived=not due)
+        if due != self.assignment.due_at:
+            return LmsDeadline(student, self.rules.key, due, is_own=True)
+        return LmsDeadline(student, self.rules.key, None if self.rules.due else due)
 
     def require_the_same_date(self) -> None:
         ours, theirs = self.rules.due, self.assignment.due_at
@@ -74,8 +74,8 @@ def match_all(term: Term, assignments: list[Assignment]) -> dict[str, Match]:
 
 def not_in_canvas(rules: Rules) -> str:
     return (
-        f"Canvas has no published assignment called {rules.title}. If it has another name there, "
-        f"put `{rules.key} = ITS_NUMBER` under [canvas_ids] in term.toml."
+        f"Canvas has no published assignment for {rules.title}. Publish it or, if it has another "
+        f"name there, put `{rules.key} = ITS_NUMBER` under [canvas_ids] in term.toml."
     )
 
 

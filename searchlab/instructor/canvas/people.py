@@ -3,6 +3,7 @@
 from searchlab.errors import Refused
 from searchlab.instructor.canvas.api import Canvas
 from searchlab.instructor.canvas.matching import Match
+from searchlab.instructor.facts.decisions import SectionDeadline
 from searchlab.instructor.facts.people import Person, folded
 from searchlab.instructor.intake import roster
 from searchlab.instructor.store.term import Term
@@ -49,12 +50,25 @@ def take_people(term: Term, canvas: Canvas, matches: list[Match]) -> Report:
     if not listed:
         raise Refused(f"{canvas.url} has no students, so the class is as it was.")
     if unlisted:
-        report.notes.append(f"In Canvas, but not in the roster file: {some_of(unlisted, 40)}")
-    return report + enrol(term, list(listed.values()))
+        said = report.problems if term.settings.url else report.notes  # their repository is a guess
+        said.append(f"In Canvas, but not in the roster file: {some_of(unlisted, 40)}")
+    return report + enrol(term, list(listed.values())) + Report([], lost_sections(term))
+
+
+def lost_sections(term: Term) -> list[str]:
+    """A sentence on each section that has a deadline here, but no student in Canvas."""
+    known = {person.section for person in term.people.sorted() if person.enrolled}
+    lost = {blank.section for blank in term.record.in_force(SectionDeadline)} - known
+    return [
+        f"extensions.csv has a deadline for section {name}, but nobody in Canvas is in it. "
+        f"Clear that row's cells, and add it again for one of: {', '.join(sorted(known))}."
+        for name in sorted(lost)
+    ]
 
 
 def _is_about(row: Person, details: dict[str, str]) -> bool:
-    """The first column that both have decides."""
-    shared = (column for column in SHARED_COLUMNS if row.detail(column) and details[column])
-    column = next(shared, None)
-    return column is not None and folded(row.detail(column)) == folded(details[column])
+    """The first column that both have decides. With none, their username may be their login."""
+    for column in SHARED_COLUMNS:
+        if row.detail(column) and details[column]:
+            return folded(row.detail(column)) == folded(details[column])
+    return folded(details["sis_login_id"]) in set(map(folded, row.listed_names()))

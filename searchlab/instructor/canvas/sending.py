@@ -9,6 +9,7 @@ from searchlab.instructor import clock
 from searchlab.instructor.canvas import connection
 from searchlab.instructor.canvas.api import Canvas, Submission
 from searchlab.instructor.canvas.matching import Match, match_all, not_in_canvas
+from searchlab.instructor.canvas.people import lost_sections
 from searchlab.instructor.canvas.taking import is_handed_in_there, place_of
 from searchlab.instructor.exports import feedback
 from searchlab.instructor.facts.decisions import SentToLms
@@ -46,6 +47,10 @@ def send(handing: Handback, push: bool, overwrite: bool) -> None:
     term = handing.term
     if not term.settings.canvas:
         raise UsageError("This term has no Canvas course. Link one with `searchlab init --canvas`.")
+    if not any(person.detail("id") for person in term.people.sorted()):
+        raise UsageError("The class has not been taken from Canvas yet. Run `searchlab sync`.")
+    if lost := lost_sections(term):
+        raise UsageError("\n".join(lost))
     canvas = Canvas(term.settings.canvas)
     try:
         matches = match_all(term, canvas.assignments())
@@ -61,6 +66,11 @@ def send(handing: Handback, push: bool, overwrite: bool) -> None:
                 Sender(handing, canvas, matches[rules.key], push, overwrite).send_all(grades)
         except Refused as why:
             handing.everyone.failures[rules.title] = f"Nothing was sent. {why}"
+    for grade in handing.grades:
+        sent = term.record.current(SentToLms(grade.person.id, grade.rules.key)).grade
+        if sent and not (grade.is_final or grade.state == EXCUSED):
+            why = f"Canvas still has {sent}, which no longer stands ({grade.status}). Settle it."
+            handing.everyone.failures[f"{grade.person.id}, {grade.rules.title}"] = why
     if not push:
         handing.notes.append("Nothing is sent without --push.")
 
@@ -143,15 +153,21 @@ class Sender:
         changes = wanted.changes(theirs)
         if changes and self._has_news(grade, theirs):
             raise Refused("Canvas has a newer attempt or due date. Run `searchlab sync` first.")
+        if self.overwrite:
+            return changes
         last = self.term.record.current(SentToLms(grade.person.id, grade.rules.key))
         ours = {last.grade, wanted.grade} | ({last.over} if last.over is not None else set())
         # Canvas's late policy lowers our grade by itself after an import, or a new attempt.
-        entered = "" if theirs.late_policy_status == "late" else _number(theirs.entered_score)
-        if shown(theirs) in ours or (entered and entered in ours) or self.overwrite:
+        entered = _number(theirs.entered_score)
+        if "submission" in changes and theirs.late_policy_status in ("late", "extended"):
+            deed = f"marked this as {theirs.late_policy_status}"
+        elif shown(theirs) in ours or (entered and entered in ours):
             return changes
+        else:
+            deed = f"entered {shown(theirs)}" if shown(theirs) else "cleared the grade"
         raise Refused(
-            f"Canvas has {shown(theirs) or 'no grade'}, which somebody else put there, so it was "
-            f"left alone. Ours is {wanted.grade}. Make ours the same, or add --overwrite."
+            f"Somebody else has {deed} in Canvas, so it was left alone. Ours is {wanted.grade}. "
+            "Make the two agree, or add --overwrite."
         )
 
     def _has_news(self, grade: Grade, theirs: Submission) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from searchlab.errors import Refused, UsageError
 from searchlab.files import write_whole
-from searchlab.instructor.canvas.api import Attachment, Attempt, Canvas, Submission
+from searchlab.instructor.canvas.api import LARGEST_MB, Attachment, Attempt, Canvas, Submission
 from searchlab.instructor.canvas.matching import Match, match_all, not_in_canvas
 from searchlab.instructor.canvas.people import take_people
 from searchlab.instructor.facts.rules import Rules
@@ -54,7 +54,7 @@ def take(term: Term, wanted: list[Rules], scratch: Path, now: datetime) -> Repor
 
 
 def is_handed_in_there(term: Term, rules: Rules) -> bool:
-    return not term.settings.source_of(rules.assignment, rules.key)
+    return not term.settings.source_of(rules.assignment, rules.key).url
 
 
 def place_of(match: Match, theirs: Submission, attempt: Attempt) -> str:
@@ -79,21 +79,40 @@ def _take_attempts(
     intake: Intake, canvas: Canvas, match: Match, student: str, theirs: Submission
 ) -> None:
     """A file that a later attempt does not replace is still part of the work."""
+    module = intake.term.course.assignments[match.rules.assignment].module
     files: list[Attachment] = []
     for attempt in theirs.uploads:
         again = {_plain_name(file) for file in attempt.attachments}
-        files = [file for file in files if _plain_name(file) not in again] + attempt.attachments
+        files = [file for file in files if _plain_name(file) not in again]
+        files += [file for file in attempt.attachments if not file.is_too_large]
         label = f"{student}'s attempt {attempt.attempt} at {match.rules.title}"
         place = place_of(match, theirs, attempt)
         try:
             paths = [_kept_copy(intake.term, canvas, file) for file in files]
         except (Refused, UsageError) as why:
-            intake.could_not_take(student, place, f"{label}: {why}")
+            intake.hold(student, place, f"{label}: {why}")
+            intake.problems.append(f"{label}: {why}")
             continue
-        delivery = Delivery(label, paths, "canvas", order=max(file.id for file in files))
+        if attempt == theirs.uploads[-1] and (doubt := _why_unusable(attempt, module)):
+            intake.hold(student, place, f"{label} {doubt}. Have it sent again, or set a total.")
+            continue
+        order = max(file.id for file in attempt.attachments)
+        delivery = Delivery(label, paths, "canvas", order=order)
         time = attempt.submitted_at
         timing = Timing(time, CLOCK) if time else Timing(doubt="Canvas gives no time for it.")
         intake.take_one(student, delivery, place, timing)
+
+
+def _why_unusable(attempt: Attempt, module: str) -> str:
+    """Without this, an earlier attempt's file would be graded in silence."""
+    for file in attempt.attachments:
+        if file.is_too_large and file.display_name.lower().endswith((".zip", ".py", ".md")):
+            return f"has {file.display_name}, which is over {LARGEST_MB} MB"
+    names = [_plain_name(file) for file in attempt.attachments]
+    if module in names or any(name.lower().endswith(".zip") for name in names):
+        return ""
+    like_it = re.compile(rf"(?i){re.escape(module.removesuffix('.py'))}\b.*py")
+    return next((f"has {name}, but no {module}" for name in names if like_it.match(name)), "")
 
 
 def _kept_copy(term: Term, canvas: Canvas, file: Attachment) -> Path:

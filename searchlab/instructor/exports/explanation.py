@@ -67,7 +67,7 @@ def _deed(what: Decision, timezone: str) -> str:
                 return f"left {whose}{what.question} unmarked"
             return f"marked {whose}{what.question} {what.points:g}/{what.out_of}"
         case decisions.LmsDeadline(due=None):
-            date = "no due date" if what.is_waived else "the class's due date"
+            date = "no due date" if what.is_own else "the class's due date"
             return f"gave them {date} for {what.deliverable}"
         case decisions.LmsDeadline(due=datetime() as due):
             return f"made {what.deliverable} due {when(in_zone(due, timezone))} for them"

@@ -170,14 +170,14 @@ class SectionDeadline(Decision, frozen=True):
 
 
 class LmsDeadline(Decision, frozen=True):
-    """A student's due date in the LMS, in place of the course's and their section's."""
+    """A student's due date in the LMS, where that is not the one in course.toml."""
 
     kind = "LMS deadline"
 
     student: str
     deliverable: str
     due: datetime | None = None
-    is_waived: bool = False  # the class has a date there, and they have none
+    is_own: bool = False  # and not the class's. It may then be no date at all.
 
 
 class SentToLms(Decision, frozen=True):
@@ -216,6 +216,7 @@ class Returned(Decision, frozen=True):
     version: str = ""  # the one that counted
     scores: tuple[int, ...] = ()  # its own, in the order of the rules' checks
     slip_days: int = 0
+    in_the_lms: LmsDeadline | None = None
 
 
 class RulesUsed(Decision, frozen=True):

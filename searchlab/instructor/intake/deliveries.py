@@ -78,13 +78,11 @@ class Intake:
         for name in self.keys:
             self.term.submissions.setdefault(name, Submissions()).looked = self.now
 
-    def could_not_take(self, owner: str, where: str, why: str) -> None:
-        """Their total is held until a later run reads that place."""
-        why = printable(why, 300)
+    def hold(self, owner: str, where: str, why: str) -> None:
+        """Hold their total until a later run reads that place."""
         for name in self.keys:
             places = self._work(name, owner).places
-            places[where] = replace(places.get(where, Place()), stamp="", trouble=why)
-        self.problems.append(why)
+            places[where] = replace(places.get(where, Place()), stamp="", trouble=printable(why))
 
     def _row_for(self, owner: str, delivery: Delivery) -> Person | None:
         """Whose row of Moodle's worksheet is about this upload: its owner's, or any member's."""

@@ -98,10 +98,10 @@ def gather(source: Path, scratch: Path, ours: list[Path]) -> Download:
 
 def unpack(delivery: Delivery, scratch: Path) -> Unpacked:
     """The folder itself or, if anything has to be opened or renamed, a new one in `scratch`."""
-    first = delivery.paths[0]
-    is_plain_folder = not delivery.lms and first.is_dir()
-    if is_plain_folder and (delivery.clone or not any(map(_is_zip, Folder(first).names))):
-        return Unpacked(first)
+    if not delivery.lms and (first := delivery.paths[0]).is_dir():
+        has_zips = any(map(_is_zip, Folder(first).names))
+        if delivery.clone or not has_zips:
+            return Unpacked(first)
     unpacked = Unpacked(_new_folder(scratch))
     for path in delivery.paths:
         if path.is_dir():

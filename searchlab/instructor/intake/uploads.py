@@ -46,6 +46,11 @@ def add_upload(work: Work, new: Version, timing: Timing) -> None:
     if not (timing.time or timing.doubt) and any(version.is_commit for version in _real(work)):
         timing = Timing(doubt=AMONG_CLONES)
     loose = [version for version in _real(work) if not version.commit]
+    for twin in (one for one in loose if _is_twin(one, new)):  # the one with a time stands for both
+        if twin.time and not timing.time:
+            return
+        if timing.time and not twin.time:
+            twin.counts = False
     from_here = [version for version in loose if version.place == new.place]
     fresh = []
     for key in new.only_for:
@@ -62,6 +67,12 @@ def add_upload(work: Work, new: Version, timing: Timing) -> None:
         new.time, new.clock, new.time_doubt = timing
         later = (n for n, version in enumerate(work.versions) if 0 < new.order < version.order)
         work.versions.insert(next(later, len(work.versions)), new)
+
+
+def _is_twin(one: Version, other: Version) -> bool:
+    """Whether it is the same upload by another way, as from Canvas's download and its API."""
+    is_same = (one.content, one.only_for) == (other.content, other.only_for)
+    return is_same and one.place != other.place and 0 < one.order == other.order
 
 
 def _real(work: Work) -> list[Version]:

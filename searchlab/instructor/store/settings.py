@@ -19,7 +19,7 @@ NEW = f"""\
 #
 #   course  the course.toml to grade by
 #   roster  a CSV file from your LMS, which is read again at each sync
-#   canvas  a Canvas course, for the roster, due dates, and work that has no `url` or `from`
+#   canvas  a Canvas course, for the roster, due dates, and any work that has no `url`
 #   url     each repository's address, with {{username}} or {{group}} in it
 #   from    or else a folder of clones, or an LMS's download
 #

@@ -146,7 +146,9 @@ class Handback:
         write_whole(path, _zipped(files))
         self.sent += grades
         self.notes.append(f"Wrote {path}, with the feedback for {len(files)} students.")
-        if not is_for_an_lms:
+        if not is_for_an_lms and self.term.settings.canvas:
+            self.notes.append("To send it to Canvas, with the totals, add --canvas.")
+        elif not is_for_an_lms:
             self.notes.append(
                 "That work is not from an LMS's download, so no LMS knows those names."
             )

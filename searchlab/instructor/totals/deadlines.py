@@ -24,6 +24,7 @@ class Deadline(Struct, frozen=True):
     commit: str = ""
     group: str = ""
     troubles: tuple[str, ...] = ()
+    in_the_lms: LmsDeadline | None = None
 
 
 def is_possible(moment: datetime) -> bool:
@@ -50,15 +51,19 @@ def for_section(rules: Rules, section: str, record: Record) -> Deadline:
     return deadline
 
 
-def for_student(rules: Rules, section: str, names: Sequence[str], record: Record) -> Deadline:
+def for_student(
+    rules: Rules,
+    section: str,
+    names: Sequence[str],
+    record: Record,
+    in_the_lms: LmsDeadline | None = None,
+) -> Deadline:
     """`names` are their group's and then their own. The more specific extension wins."""
-    deadline = for_section(rules, section, record)
-    in_the_lms = record.current(LmsDeadline(names[-1], rules.key))
-    if in_the_lms.due:
-        is_later = bool(deadline.due and in_the_lms.due > deadline.due)
-        deadline = replace(deadline, due=rules.localize(in_the_lms.due), extended=is_later)
-    elif in_the_lms.is_waived:
-        deadline = replace(deadline, due=None)
+    in_the_lms = in_the_lms or record.current(LmsDeadline(names[-1], rules.key))
+    if in_the_lms.due or in_the_lms.is_own:
+        deadline = _with_the_lmss_date(rules, section, record, in_the_lms)
+    else:
+        deadline = for_section(rules, section, record)
     usual = deadline.due
     names = [name for name in dict.fromkeys(names) if record.history(Extension, name)]
     for about in scopes(rules):
@@ -70,6 +75,16 @@ def for_student(rules: Rules, section: str, names: Sequence[str], record: Record
                 for entry in record.standing(blank)[:1]:
                     deadline = _extended(deadline, entry.what, entry.made, rules, usual)
     return deadline
+
+
+def _with_the_lmss_date(rules: Rules, section: str, record: Record, lms: LmsDeadline) -> Deadline:
+    """It stands in for the course's. A section's row may put off their own date, but no more."""
+    due = rules.localize(lms.due) if lms.due else None
+    usual = due if lms.is_own else rules.due or due
+    deadline = for_section(replace(rules, due=usual), section, record)
+    if lms.is_own and not (due and deadline.due and deadline.due > due):
+        deadline = replace(deadline, due=due, extended=bool(due and rules.due and due > rules.due))
+    return replace(deadline, in_the_lms=lms)
 
 
 def _extended(

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from searchlab.instructor.facts.decisions import Decision, Returned, RulesUsed
+from searchlab.instructor.facts.decisions import Decision, LmsDeadline, Returned, RulesUsed
 from searchlab.instructor.facts.everything import Facts
 from searchlab.instructor.facts.submissions import Scores, Submissions, Version
 from searchlab.instructor.totals import candidates, deadlines, ownership
@@ -30,6 +30,7 @@ def on_returning(grade: Grade) -> list[Decision]:
         version=attempt.version.id if attempt else "",
         scores=tuple(points[id] for id in rules.checks if points),
         slip_days=grade.slip_days,
+        in_the_lms=grade.deadline.in_the_lms,
     )
     return [RulesUsed(rules.fingerprint, rules), returned]
 
@@ -71,7 +72,10 @@ def _weigh_again(returned: Returned, live: Grade, facts: Facts) -> Weighing:
         return found
 
     share = Share(work, returned.members, returned.hand_ins)
-    deadline = deadlines.for_student(rules, returned.section, [work.owner, person.id], record)
+    names, no_date = [work.owner, person.id], LmsDeadline(person.id, rules.key)
+    deadline = deadlines.for_student(
+        rules, returned.section, names, record, returned.in_the_lms or no_date
+    )
     case = Case(person.id, rules, share, deadline, record, scores_of)
     return Weighing(person, returned.section, case, facts)
 
@@ -97,6 +101,8 @@ def _cause(shown: Grade, live: Grade) -> str:
         return "newer work"
     if live.rules.fingerprint != shown.rules.fingerprint or live.section != shown.section:
         return "a change of settings or checks"
+    if live.deadline.in_the_lms != shown.deadline.in_the_lms:
+        return "a new due date in the LMS"
     if live.slip_days != shown.slip_days:
         return "a better use of slip days"
     return "what has been found since"
