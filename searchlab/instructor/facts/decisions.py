@@ -169,6 +169,28 @@ class SectionDeadline(Decision, frozen=True):
     due: datetime | None = None
 
 
+class LmsDeadline(Decision, frozen=True):
+    """A student's due date in the LMS, where that is not the one in course.toml."""
+
+    kind = "LMS deadline"
+
+    student: str
+    deliverable: str
+    due: datetime | None = None
+    is_own: bool = False  # and not the class's. It may then be no date at all.
+
+
+class SentToLms(Decision, frozen=True):
+    """The grade that we last put in the LMS. Any other there is somebody else's."""
+
+    kind = "sent"
+
+    student: str
+    deliverable: str
+    grade: str = ""
+    over: str | None = None  # what was there, until ours has been seen in its place
+
+
 class HandIn(Struct, frozen=True, array_like=True, gc=False):
     """When one version was handed in."""
 
@@ -194,6 +216,7 @@ class Returned(Decision, frozen=True):
     version: str = ""  # the one that counted
     scores: tuple[int, ...] = ()  # its own, in the order of the rules' checks
     slip_days: int = 0
+    in_the_lms: LmsDeadline | None = None
 
 
 class RulesUsed(Decision, frozen=True):
@@ -253,8 +276,18 @@ ABOUT_A_STUDENT = (
     Total,
     ExtraCredit,
     Extension,
+    LmsDeadline,
     Returned,
     QuizOutcome,
 )
-OTHERS = (RubricItem, SectionDeadline, RulesUsed, Collection, Sighting, Push, SheetMigrated)
+OTHERS = (
+    RubricItem,
+    SectionDeadline,
+    RulesUsed,
+    Collection,
+    Sighting,
+    Push,
+    SentToLms,
+    SheetMigrated,
+)
 KINDS: dict[str, type[Decision]] = {kind.kind: kind for kind in (*ABOUT_A_STUDENT, *OTHERS)}
