@@ -69,8 +69,8 @@ def send(handing: Handback, push: bool, overwrite: bool) -> None:
     for grade in handing.grades:
         sent = term.record.current(SentToLms(grade.person.id, grade.rules.key)).grade
         if sent and not (grade.is_final or grade.state == EXCUSED):
-            why = f"Canvas still has {sent}, which no longer stands ({grade.status}). Settle it."
-            handing.everyone.failures[f"{grade.person.id}, {grade.rules.title}"] = why
+            stale = f"Canvas still has {sent}, which no longer stands ({grade.status}). Settle it."
+            handing.everyone.failures[f"{grade.person.id}, {grade.rules.title}"] = stale
     if not push:
         handing.notes.append("Nothing is sent without --push.")
 
