@@ -3,8 +3,10 @@
 import itertools
 import math
 import random
+import re
 import shutil
 import subprocess
+import sys
 
 import networkx
 import numpy as np
@@ -251,3 +253,13 @@ def test_the_eight_puzzle_and_dogcat_stay_small():
 
     assert lines(ROOT / "examples/eightpuzzle", but=["eightpuzzle.py", "eightpuzzle.md"]) < 80
     assert lines(ROOT / "tests/dogcat") < 1000
+
+
+@pytest.mark.parametrize("name", ["maze", pytest.param("tiles", marks=pytest.mark.slow)])
+def test_an_assignment_on_the_kit_has_a_quiz_on_the_students_code(course, name):
+    command = ["-m", "searchlab", "quiz", "--practice", "--assignment", name, "--seed", "1"]
+    done = subprocess.run(
+        [sys.executable, *command], input="A\n" * 5, cwd=course, capture_output=True, text=True
+    )
+    kinds = re.findall(r"-- \d\. (\w+) --", done.stdout)
+    assert len(kinds) == 5 and len(set(kinds)) >= 3 and "Rules" not in kinds, done
