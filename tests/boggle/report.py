@@ -127,14 +127,13 @@ class Report:
         rest = [word for word in self.words if word not in taken]
         starts = reversed(range(min(len(rest) - count + 1, 2000)))
         stretches = (_by_length(rest[i : i + count]) for i in starts)
-        best: tuple[int, list[list[Token]] | None] = -1, None
+        best: tuple[tuple[bool, ...], list[list[Token]] | None] = (), None
         for groups in (groups for groups in stretches if groups is not None):
             lengths = [len(group[0].text) for group in groups]
-            likeness = 2 * (lengths in (sorted(lengths), sorted(lengths)[::-1])) + self.are_apart(
-                groups
-            )
+            rises, falls = lengths == sorted(lengths), lengths == sorted(lengths, reverse=True)
+            likeness = rises or falls, self.are_apart(groups), rises
             best = max(best, (likeness, groups), key=lambda rated: rated[0])
-            if likeness == 3:
+            if all(likeness):
                 break
         return best[1]
 
