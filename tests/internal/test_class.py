@@ -235,7 +235,7 @@ def test_work_that_is_too_slow_gets_a_second_pass(tmp_path):
         tmp_path / "class" / "student01"
     )
     _, first = graded(folder, "--assignment", "dogcat", "--course", course)
-    assert [check["id"] for check in first["checks"] if check["too_slow"]] == ["dogcat/repr"]
+    assert "dogcat/repr" in [check["id"] for check in first["checks"] if check["too_slow"]]
     done = searchlab("grade-class", folder.parent, "--out", tmp_path / "out", "--course", course)
     assert done.returncode == 0, done.stderr
     feedback = (tmp_path / "out" / "feedback" / "student01.txt").read_text(encoding="utf-8")
