@@ -156,12 +156,16 @@ class Deliverable:
             _packed_tables[key] = msgspec.msgpack.encode([settings, maker.make_table(self)])
         return _packed_tables[key]
 
+    def has_module(self, name: str) -> bool:
+        """Whether `module` would find one of this name. Nothing is imported."""
+        return (self.folder / f"{name}.py").exists() or (self.is_on_the_kit and name in KIT_FILES)
+
     def module(self, name: str) -> ModuleType | None:
         """One of the files beside its checks, such as `analysis`, or else the kit's, or None."""
-        if not (self.folder / f"{name}.py").exists():
-            if self.is_on_the_kit and name in KIT_FILES:
-                return importlib.import_module(f"{KIT}.{name}")
+        if not self.has_module(name):
             return None
+        if not (self.folder / f"{name}.py").exists():
+            return importlib.import_module(f"{KIT}.{name}")
         _register_tests_package(self.root)
         self._use_settings()
         if (self.folder / "rules.py").exists():

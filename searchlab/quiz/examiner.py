@@ -46,14 +46,11 @@ class Examiner:
         teach well but check little, so a sheet has them only if the code offers nothing else.
         """
         hard_traces, easy_traces = self._trace_candidates()
-        predictions = [
-            one for seen in self.observations for one in following.predictions(self.lab, seen)
-        ]
         trace: Supply = ("Trace", self._confirmed(following.traces, hard_traces))
         find: Supply = ("Find", self._finds())
         predict: Supply = ("Predict", self._with_a_slip(changing.prediction))
         break_: Supply = ("Break", self._with_a_slip(changing.breakage))
-        easy_predict: Supply = ("Predict", self._confirmed(following.predictions, predictions))
+        easy_predict: Supply = ("Predict", self._plain_predictions())
         easy_trace: Supply = ("Trace", self._confirmed(following.traces, easy_traces))
 
         hard, easy = [trace, find, predict], [break_, easy_predict, easy_trace]
@@ -77,6 +74,12 @@ class Examiner:
             if question:
                 self.asked.append(question)
                 waiting.append((kind, questions))
+
+    def _plain_predictions(self) -> Iterator[Question]:
+        candidates = []
+        for seen in self.observations:
+            candidates += following.predictions(self.lab, seen)
+        yield from self._confirmed(following.predictions, candidates)
 
     def _finds(self) -> Iterator[Question]:
         for purpose, seen in self.purposes:

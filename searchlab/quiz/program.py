@@ -19,6 +19,8 @@ class Program:
             if any(isinstance(node, ast.Lambda) for node in ast.walk(statement))
         ]
         self.functions = {one.lineno: one for one in [*source.functions(tree), *with_lambdas]}
+        self._statements = [node for node in ast.walk(tree) if isinstance(node, ast.stmt)]
+        self._listed = {first: self._lines_to_list(node) for first, node in self.functions.items()}
 
     def name_of(self, first_line: int) -> str:
         function = self.functions.get(first_line)
@@ -31,22 +33,26 @@ class Program:
 
     def statement_at(self, line: int) -> ast.stmt:
         """The innermost statement that has this line."""
-        around = [n for n in ast.walk(self.tree) if isinstance(n, ast.stmt) and line in span(n)]
+        around = [statement for statement in self._statements if line in span(statement)]
         return min(around, key=lambda statement: (len(span(statement)), -statement.col_offset))
 
     def listing(self, functions: Iterable[int]) -> list[tuple[int, str]]:
         """These functions under the heads of their classes, less docstrings and blank lines."""
-        numbers: set[int] = set()
-        for function in map(self.functions.__getitem__, functions):
-            own = set(span(function)).union(*map(span, getattr(function, "decorator_list", ())))
-            for inner in source.functions(function):
-                if ast.get_docstring(inner) is not None and inner.body[0].lineno > inner.lineno:
-                    own -= set(span(inner.body[0]))
-            classes = (node for node in ast.walk(self.tree) if isinstance(node, ast.ClassDef))
-            numbers |= own | {node.lineno for node in classes if function in node.body}
-        return [
-            (n, self.lines[n - 1].rstrip()) for n in sorted(numbers) if self.lines[n - 1].strip()
-        ]
+        numbers = {number for first_line in functions for number in self._listed[first_line]}
+        lines = [(number, self.lines[number - 1].rstrip()) for number in sorted(numbers)]
+        return [(number, text) for number, text in lines if text]
+
+    def _lines_to_list(self, function: ast.stmt) -> set[int]:
+        numbers = set(span(function))
+        for decorator in getattr(function, "decorator_list", ()):
+            numbers.update(span(decorator))
+        for inner in source.functions(function):
+            if ast.get_docstring(inner) is not None and inner.body[0].lineno > inner.lineno:
+                numbers -= set(span(inner.body[0]))
+        for statement in self._statements:
+            if isinstance(statement, ast.ClassDef) and function in statement.body:
+                numbers.add(statement.lineno)
+        return numbers
 
 
 def span(node: ast.stmt | ast.expr) -> range:

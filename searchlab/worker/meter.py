@@ -26,7 +26,7 @@ class Meter:
     def __init__(self, worker: Worker, limits: Limits) -> None:
         self.worker = worker
         self.limits = limits
-        self._all_pids = psutil.pids()
+        self._all_pids = set(psutil.pids())
         self._family = worker.family()
         self.processes_at_start = len(self._family)  # which includes bubblewrap's
         self._bytes_at_start, _ = self._disk_use()
@@ -52,10 +52,7 @@ class Meter:
         return elapsed * self._share
 
     def _measure(self, elapsed: float) -> None:
-        pids = psutil.pids()
-        if pids != self._all_pids:  # only then, as finding a family means reading every process
-            self._all_pids = pids
-            self._family = self.worker.family()
+        self._update_family()
         memory = 0
         wants_processor = self.worker.has_backlog()
         for member in self._family:
@@ -64,6 +61,15 @@ class Meter:
                 wants_processor |= member.status() == psutil.STATUS_RUNNING
         self._update_share(elapsed, wants_processor=wants_processor)
         self._check_limits(memory)
+
+    def _update_family(self) -> None:
+        """Find the family again only if it has changed, since that means reading every process."""
+        pids = set(psutil.pids())
+        members = {member.pid for member in self._family}
+        has_new_child = any(_parent_of(pid) in members for pid in pids - self._all_pids)
+        if has_new_child or not members <= pids:
+            self._family = self.worker.family()
+        self._all_pids = pids
 
     def _update_share(self, elapsed: float, *, wants_processor: bool) -> None:
         """Work out how much of the last tick counts: all but the wait for a processor."""
@@ -96,6 +102,12 @@ class Meter:
                     if entry.is_dir(follow_symlinks=False):
                         folders.append(entry.path)
         return size, files
+
+
+def _parent_of(pid: int) -> int | None:
+    with suppress(psutil.Error):
+        return psutil.Process(pid).ppid()
+    return None
 
 
 def _processor_seconds(family: list[psutil.Process]) -> tuple[float, float]:

@@ -157,7 +157,7 @@ def _platform_files(deliverables: list[Deliverable], format: str) -> dict[str, s
         files[WORKFLOW] = render(
             "classroom.yml",
             minutes=5 + round(3 * grading_seconds / 60),
-            drawn=[each.name for each in deliverables if each.module("explore")],
+            drawn=[each.name for each in deliverables if each.has_module("explore")],
         )
     return files
 

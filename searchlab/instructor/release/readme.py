@@ -48,10 +48,10 @@ def _conditions(parts: list[Deliverable], format: str) -> dict[str, object]:
         "questions": any(part.written for part in parts),
         "hidden_checks": any(part.hidden for part in parts),
         "heuristic": any(part.is_on_the_kit for part in parts),
-        "quiz": any(part.module("quiz") for part in parts),
-        "explore": any(part.module("explore") for part in parts),
+        "quiz": any(part.has_module("quiz") for part in parts),
+        "explore": any(part.has_module("explore") for part in parts),
         # Its tables and plots are evidence for the written questions.
-        "analyze": any(part.written and part.module("analysis") for part in parts),
+        "analyze": any(part.written and part.has_module("analysis") for part in parts),
         # `searchlab packet` needs a --part.
-        "packet": any(part.part and part.module("printout") for part in parts),
+        "packet": any(part.part and part.has_module("printout") for part in parts),
     }

@@ -7,6 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from searchlab.errors import Failure, Fault
+from searchlab.judge.checks import some
 from searchlab.kits.search.asking import asking_alone, depends_on_earlier_calls, h_at
 from searchlab.kits.search.cases import puzzle_for
 from searchlab.kits.search.estimates import h_at_every_state
@@ -105,7 +106,7 @@ def _explain_inadmissible(student: Student, survey: Survey) -> Failure:
         hint = "an estimate is a number from 0 up."
     else:
         why = f"but {kit.arrows(puzzle.best_path)} costs only {format_number(puzzle.least_cost)}"
-        hint = _hint_for_overestimate(student, puzzle)
+        hint = _cause_of_overestimate(student, puzzle) or _way_to_find_the_cause(kit, puzzle)
     lines = [
         f"{_describe(kit, example)}, {why}.",
         f"That happens for {survey.inadmissible:,} of the {survey.pairs_tried:,} calls tried; "
@@ -157,7 +158,7 @@ def _explain(student: Student, example: Estimate, lines: list[str], *, hint: str
     return depends_on_earlier_calls(*lines)
 
 
-def _hint_for_overestimate(student: Student, puzzle: Puzzle) -> str:
+def _cause_of_overestimate(student: Student, puzzle: Puzzle) -> str:
     """A hint, if asking h again near the goal bears one out."""
     kit = kit_of(student)
     space, start, goal = puzzle
@@ -178,6 +179,18 @@ def _hint_for_overestimate(student: Student, puzzle: Puzzle) -> str:
     except Fault:
         return ""
     return kit.hint_for_estimate(puzzle, dict(zip(space.states_at(states), h)))
+
+
+def _way_to_find_the_cause(kit: Search, puzzle: Puzzle) -> str:
+    prices = puzzle.space.step_prices(puzzle.best_path)
+    if not prices:
+        return "at the goal, nothing is left to pay."
+    paid = some(map(format_number, prices))
+    which = "its one step costs" if len(prices) == 1 else "its steps cost"
+    return (
+        f"{which} {paid}. Work out h({kit.quoted(puzzle.start_state)}) by hand, and look for "
+        f"the part of it that this {kit.path_word} never pays."
+    )
 
 
 def _describe(kit: Search, example: Estimate) -> str:

@@ -1,6 +1,7 @@
 """Hypothesis's strategies for boards, paths and games.
 
-They draw whole strings, since hypothesis is slower at one letter a draw.
+They draw bytes. Hypothesis is slower at one letter a draw, and for text it first reads through
+all of Unicode.
 """
 
 from hypothesis import strategies as st
@@ -14,8 +15,8 @@ from .oracle import Game, Position
 def boards(draw: st.DrawFn, smallest: int = 1, largest: int = 5) -> str:
     size = draw(st.integers(smallest, largest))
     letters = draw(st.sampled_from([LETTERS, LETTERS[:4]]))  # with only four, many are repeated
-    tiles = draw(st.text(letters, min_size=size * size, max_size=size * size))
-    return board_of(tiles, size)
+    choices = draw(st.binary(min_size=size * size, max_size=size * size))
+    return board_of(_picked_from(letters, choices), size)
 
 
 @st.composite
@@ -41,10 +42,14 @@ def games(draw: st.DrawFn) -> Game:
         return oracle.spell(board, path)
 
     def from_anywhere(choices: bytes) -> str:
-        return "".join(tiles[choice % len(tiles)] for choice in choices)
+        return _picked_from(tiles, choices)
 
     on_the_board = paths(Game(board).size, shortest=2).map(along)
     near_misses = st.binary(min_size=2, max_size=4).map(from_anywhere)
     words = draw(st.lists(on_the_board, min_size=1, max_size=6))
     others = draw(st.lists(near_misses, max_size=6))
     return Game(board, tuple(sorted({*words, *others})))
+
+
+def _picked_from(letters: str, choices: bytes) -> str:
+    return "".join(letters[choice % len(letters)] for choice in choices)

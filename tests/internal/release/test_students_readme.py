@@ -58,7 +58,9 @@ def test_it_mentions_only_the_assignments_that_were_released():
 def test_it_mentions_only_its_own_platform_and_the_commands_that_apply(
     format, expected, monkeypatch
 ):
-    monkeypatch.setattr(Deliverable, "module", lambda *_: None)  # an assignment of checks alone
+    monkeypatch.setattr(
+        Deliverable, "has_module", lambda *_: False
+    )  # an assignment of checks alone
     assert topics("boggle", "1", format) == expected | {"boggle"}
 
 
