@@ -3,7 +3,7 @@ name: Grade the class
 
 on:
   schedule:
-    - cron: "20 */6 * * *" # add one for just after each deadline's grace
+    - cron: "20 */6 * * *"
   workflow_dispatch:
     inputs:
       organization:
@@ -15,6 +15,8 @@ on:
       assignment:
         description: The assignment's name in course.toml
         required: true
+      groups:
+        description: Only if a run has asked which groups did the work, old or new
 
 permissions:
   contents: read
@@ -70,6 +72,7 @@ jobs:
       - name: Collect the students' repositories
         env:
           GH_TOKEN: ${{ secrets.CLASS_TOKEN }}
+          WHICH_GROUPS: ${{ inputs.groups }}
           HAS_SEED: ${{ secrets.SEARCHLAB_SEED != '' }}
         run: |
           [ "$HAS_SEED" = true ] || { echo "Set the secret SEARCHLAB_SEED first."; exit 1; }
@@ -81,6 +84,7 @@ jobs:
             { echo username; cat grades/usernames; } >roster.csv
           fi
           searchlab collect "$PREFIX-submissions" --out grades --roster roster.csv \
+            ${WHICH_GROUPS:+--groups "$WHICH_GROUPS"} \
             --url "$GITHUB_SERVER_URL/$ORGANIZATION/$PREFIX-{username}.git" --api "$GITHUB_API_URL"
       - name: Keep the term
         if: always() && steps.fetch.outcome == 'success'

@@ -76,7 +76,7 @@ class Examiner:
                 waiting.append((kind, questions))
 
     def _plain_predictions(self) -> Iterator[Question]:
-        candidates = []
+        candidates: list[Candidate] = []
         for seen in self.observations:
             candidates += following.predictions(self.lab, seen)
         yield from self._confirmed(following.predictions, candidates)

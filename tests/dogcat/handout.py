@@ -1,11 +1,13 @@
 """The constants and passages that follow from DOGCAT's settings and word list.
 
-`searchlab refresh` writes them into dc.py, dctest.py and docs/dogcat.md.
+`searchlab refresh` writes them into dc.py, dctest.py, docs/dogcat.md and the model answers.
 """
 
 import math
 import zlib
 from collections.abc import Callable
+
+import numpy as np
 
 from searchlab.course import ROOT
 from searchlab.kits.search.space import Space
@@ -103,6 +105,45 @@ def dctest_run(run: Run) -> str:
     return console([command, *lines[:3], "...", *lines[16:19], "..."])
 
 
+def there_and_back(run: Run) -> str:
+    lines = []
+    for start, goal, cost in (("cat", "hat", "scrabble"), ("dog", "cat", "frequency")):
+        there = float(least_cost(start, goal, cost))
+        back = float(least_cost(goal, start, cost))
+        lines.append(
+            f"- Under {cost}, {start} to {goal} costs {there:.4g}, "
+            f"and {goal} to {start} costs {back:.4g}."
+        )
+    return "\n".join(lines)
+
+
+def farthest_pair(space: Space) -> tuple[int, str, str]:
+    """The most steps that any two words need, and two such words."""
+    most, pair = 0, [0, 0]
+    bounds = np.full(space.listed, np.inf)  # on how far any word is from each
+    for word in range(space.listed):
+        if bounds[word] > most:
+            steps = space.costs_to(word)
+            farthest = int(np.argmax(np.where(np.isfinite(steps), steps, -1)))
+            bounds = np.minimum(bounds, steps + steps[farthest])
+            if steps[farthest] > most:
+                most, pair = int(steps[farthest]), [word, farthest]
+    first, second = sorted(space.states_at(pair))
+    return most, first, second
+
+
+def farthest_words(run: Run) -> str:
+    lines = []
+    for space in true_spaces():
+        if space.cost == "steps":
+            steps, first, second = farthest_pair(space)
+            lines.append(
+                f"- Of the {space.listed:,} words of {len(first)} letters, the farthest are "
+                f"{steps} steps apart, as {first} and {second} are."
+            )
+    return "\n".join(lines)
+
+
 CONSTANTS: dict[tuple[str, str], Callable[[], str]] = {
     ("dc.py", "LETTERS_WORTH"): lambda: repr(letters_worth()).replace("'", '"'),
     ("dctest.py", "CHECKSUM"): lambda: str(zlib.crc32((ROOT / WORD_LIST).read_bytes())),
@@ -115,4 +156,6 @@ PASSAGES: dict[str, Callable[[Run], str]] = {
     "trace": trace_run,
     "dctest": dctest_run,
     "targets": targets_table,
+    "there and back": there_and_back,
+    "farthest words": farthest_words,
 }

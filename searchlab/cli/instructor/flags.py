@@ -18,6 +18,11 @@ out_as_a_flag = click.option(
 )
 folder = click.argument("folder", required=False, type=PATH, metavar="[DIR]")
 roster = click.option("--roster", type=PATH, metavar="FILE", help="From an LMS or Classroom 50.")
+groups = click.option(
+    "--groups",
+    type=click.Choice(["old", "new"]),
+    help="If you are asked: which groups did the work that was due.",
+)
 url = click.option(
     "--url", metavar="PATTERN", help="Each repository's, with {username} or {group} in it."
 )

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from searchlab.instructor.facts.rules import Rules
     from searchlab.instructor.store.term import Term
     from searchlab.instructor.term.report import Report
+    from searchlab.instructor.term.roster_changes import WhichGroups
     from searchlab.instructor.term.target import Target
 
 
@@ -60,23 +61,26 @@ def init(
 
 @instructors_command("searchlab sync")
 @flags.out
+@flags.groups
 @flags.graders
 @flags.narrowing
-def sync(target: Target, jobs: int | None) -> bool:
+def sync(target: Target, groups: WhichGroups, jobs: int | None) -> bool:
     """Collect the work, grade what is new, and write the grades.
 
     It also takes in your edits to the sheets. OUT is the term's folder, if you are not in it.
     """
     from searchlab.instructor.term.sync import Grading, sync
 
-    return sync(target, Grading(jobs), _take_from_canvas)
+    return sync(target, Grading(jobs), _take_from_canvas, groups=groups)
 
 
-def _take_from_canvas(term: Term, wanted: list[Rules], scratch: Path, now: datetime) -> Report:
+def _take_from_canvas(
+    term: Term, wanted: list[Rules], scratch: Path, now: datetime, groups: WhichGroups
+) -> Report:
     """Canvas's libraries are slow to import, so only a term that uses it does."""
     from searchlab.instructor.canvas.taking import take
 
-    return take(term, wanted, scratch, now)
+    return take(term, wanted, scratch, now, groups)
 
 
 @instructors_command("searchlab status")
@@ -224,6 +228,7 @@ def similar(
 @flags.folder
 @flags.out_as_a_flag
 @flags.roster
+@flags.groups
 @flags.url
 @flags.api
 @flags.connections
@@ -232,6 +237,7 @@ def collect(
     target: Target,
     folder: Path | None,
     roster: Path | None,
+    groups: WhichGroups,
     url: str | None,
     api: str | None,
     jobs: int,
@@ -242,7 +248,9 @@ def collect(
     """
     from searchlab.instructor.term.collecting import collect_only
 
-    return collect_only(target, clones=folder, roster=roster, url=url, api=api, jobs=jobs)
+    return collect_only(
+        target, clones=folder, roster=roster, groups=groups, url=url, api=api, jobs=jobs
+    )
 
 
 def _read_shard(
@@ -261,6 +269,7 @@ def _read_shard(
 @flags.folder
 @flags.out_as_a_flag
 @flags.roster
+@flags.groups
 @flags.graders
 @click.option("--exhaustive", is_flag=True, help="Try every case from now on, however slow.")
 @click.option(
@@ -274,6 +283,7 @@ def grade_class(
     target: Target,
     folder: Path | None,
     roster: Path | None,
+    groups: WhichGroups,
     jobs: int | None,
     exhaustive: bool,
     shard: tuple[int, int] | None,
@@ -283,7 +293,7 @@ def grade_class(
     from searchlab.instructor.term.sync import Grading, sync
 
     grading = Grading(jobs=jobs, exhaustive=exhaustive, shard=shard, merge=shards)
-    return sync(target, grading, _take_from_canvas, source=folder, roster=roster)
+    return sync(target, grading, _take_from_canvas, source=folder, roster=roster, groups=groups)
 
 
 COMMANDS = [init, sync, status, mark, return_, accept, history, similar, collect, grade_class]

@@ -8,6 +8,7 @@ from searchlab.instructor.facts.people import Person, folded
 from searchlab.instructor.intake import roster
 from searchlab.instructor.store.term import Term
 from searchlab.instructor.term.report import Report
+from searchlab.instructor.term.roster_changes import WhichGroups
 from searchlab.instructor.term.sources import enrol
 from searchlab.instructor.wording import some_of
 
@@ -15,7 +16,7 @@ SHARED_COLUMNS = ("sis_user_id", "sis_login_id", "email", "id")  # the surest fi
 NOT_FROM_CANVAS = ("username", "github_username", "group")
 
 
-def take_people(term: Term, canvas: Canvas, matches: list[Match]) -> Report:
+def take_people(term: Term, canvas: Canvas, matches: list[Match], which: WhichGroups) -> Report:
     """Make Canvas's students the class. A roster file adds only what Canvas does not know."""
     report = Report()
     group_sets = {match.assignment.group_category_id for match in matches}
@@ -61,7 +62,7 @@ def take_people(term: Term, canvas: Canvas, matches: list[Match]) -> Report:
             report.problems.append(f"{message}. Add them, with their usernames.")
         else:
             report.notes.append(message)
-    report += enrol(term, list(listed.values()))
+    report += enrol(term, list(listed.values()), which)
     report.problems += lost_sections(term)
     return report
 

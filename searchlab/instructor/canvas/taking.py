@@ -15,6 +15,7 @@ from searchlab.instructor.intake.downloads import UPLOADED_AGAIN, Delivery
 from searchlab.instructor.intake.uploads import Timing
 from searchlab.instructor.store.term import Term
 from searchlab.instructor.term.report import Report
+from searchlab.instructor.term.roster_changes import GroupsInDoubt, WhichGroups
 
 CLOCK = "Canvas's time of submission"
 
@@ -29,14 +30,18 @@ def checked_link(url: str) -> str:
     return canvas.url
 
 
-def take(term: Term, wanted: list[Rules], scratch: Path, now: datetime) -> Report:
+def take(
+    term: Term, wanted: list[Rules], scratch: Path, now: datetime, groups: WhichGroups
+) -> Report:
     """Take in the class, its due dates and its work. If Canvas cannot be read, nothing changes."""
     try:
         canvas = Canvas(term.settings.canvas)
         matches = match_all(term, canvas.assignments())
         wanted_matches = [matches[rules.key] for rules in wanted if rules.key in matches]
         listings = [canvas.submissions(match.assignment) for match in wanted_matches]
-        report = take_people(term, canvas, list(matches.values()))
+        report = take_people(term, canvas, list(matches.values()), groups)
+    except GroupsInDoubt:  # which has to stop the run, or the repositories would still be read
+        raise
     except (Refused, UsageError) as why:
         return Report(problems=[f"Nothing was taken from Canvas. {why}"])
     report.notes += [not_in_canvas(rules) for rules in wanted if rules.key not in matches]

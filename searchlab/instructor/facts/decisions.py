@@ -287,6 +287,7 @@ class Sighting(Decision, frozen=True):
     head: str = field(default="", name="commit")
     commits: tuple[str, ...] = ()
     after: datetime | None = None  # when a collection last looked and did not find them
+    lacks_pushes: bool = False  # GitHub was asked when they were pushed, and did not say
 
 
 class Push(Decision, frozen=True):

@@ -62,6 +62,13 @@ class Sightings:
         """The commits that a repository's default branch has been seen at, oldest first."""
         return [seen.head for seen in self.all if seen.url == url and seen.head]
 
+    def latest_possible_push(self, commit: str) -> datetime | None:
+        """When a commit was found, if GitHub has yet to say when it was pushed."""
+        for sighting in self.all:
+            if sighting.lacks_pushes and commit in sighting.commits and commit not in self.pushed:
+                return sighting.time
+        return None
+
     def time_of(
         self, commit: str, claimed: datetime, last_look: datetime | None
     ) -> tuple[datetime, str]:

@@ -11,7 +11,7 @@ import jinja2
 
 from searchlab.deliverable import Deliverable
 from searchlab.errors import UsageError
-from searchlab.instructor.release.refresh import master_text
+from searchlab.instructor.release.refresh import master_text, with_true_totals
 from searchlab.instructor.release.rendering import render
 
 GUIDE = "docs/students.md"
@@ -25,7 +25,9 @@ GUIDE_SYNTAX = jinja2.Environment(
 
 def readme(parts: list[Deliverable], format: str) -> str:
     """The README of a release of these deliverables, which it lists in the order given."""
-    return render("README.md", course=parts[0].course, parts=parts, guide=_guide(parts, format))
+    course = parts[0].course
+    guide = with_true_totals(_guide(parts, format), course)
+    return render("README.md", course=course, parts=parts, guide=guide)
 
 
 def _guide(parts: list[Deliverable], format: str) -> str:

@@ -6,6 +6,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from searchlab.errors import Refused
 from searchlab.instructor import clock
 from searchlab.instructor.facts.decisions import Collection, Decision, Push, Sighting
@@ -131,15 +133,17 @@ class Collector:
                 outcome = "Kept as last collected"
                 return Fetched(was_read=False, outcome=outcome, for_the_record=[], problem=str(why))
 
+            fetched_at = clock.now()
             new = ancestors(repo, tips.branches.values(), stop_at=repository.sightings.first)
             decisions: list[Decision] = []
-            if new or (tips.head and tips.head != repository.last_head):
-                decisions.append(_sighting(repository, tips.head, new))
             problem = ""
             try:
                 decisions += self._pushes(repository, remote, tips)
             except (Refused, OSError, ValueError) as why:
                 problem = f"The times of its pushes are not known. {why}"
+            if new or (tips.head and tips.head != repository.last_head):
+                seen = _sighting(repository, tips.head, new, fetched_at)
+                decisions.append(replace(seen, lacks_pushes=bool(problem)))
 
             clones.share_objects(source=objects, target=copy)
             try:
@@ -206,11 +210,11 @@ def _owner_and_url(person: Person, pattern: str) -> tuple[str, str]:
     return owner, pattern.replace("{username}", username).replace("{group}", group)
 
 
-def _sighting(repository: Repository, head: str, new_commits: set[str]) -> Sighting:
+def _sighting(repository: Repository, head: str, new_commits: set[str], time: datetime) -> Sighting:
     return Sighting(
         student=repository.owner,
         url=without_secrets(repository.url),
-        time=clock.now(),
+        time=time,
         head=head,
         commits=tuple(sorted(new_commits)),
         after=repository.last_look,

@@ -35,7 +35,7 @@ def similar(target: Target, folder: Path | None, archives: list[Path], roster: P
     """Compare the work in `folder` or, with none, the newest that the term has of everyone's."""
     with working_in(target, may_be_new=bool(folder)) as (term, scratch):
         if roster:
-            take_roster(term, roster)
+            take_roster(term, roster, groups="old")  # if in doubt, sync will ask
             term.save()
         in_folder = _work_in_folder(term, folder, scratch) if folder else None
         archived = _work_in_archives(term, archives, scratch)

@@ -10,6 +10,7 @@ from searchlab.instructor.store.notices import save_notices
 from searchlab.instructor.term import publishing, sources
 from searchlab.instructor.term.opening import working_in
 from searchlab.instructor.term.report import Report
+from searchlab.instructor.term.roster_changes import WhichGroups
 from searchlab.instructor.term.target import Target
 from searchlab.instructor.totals.class_grades import ClassGrades
 
@@ -19,6 +20,7 @@ def collect_only(
     *,
     clones: Path | None = None,
     roster: Path | None = None,
+    groups: WhichGroups = None,
     url: str | None = None,
     api: str | None = None,
     jobs: int = sources.AT_ONCE,
@@ -33,7 +35,7 @@ def collect_only(
     with working_in(target, may_be_new=bool(url)) as (term, scratch):
         now = clock.now()
         wanted = target.wanted(term)
-        report = Report(notes=list(term.warnings)) + sources.take_roster(term, roster)
+        report = Report(notes=list(term.warnings)) + sources.take_roster(term, roster, groups)
         if not term.people.has_roster:
             raise UsageError(sources.NEEDS_A_ROSTER)
         if given:

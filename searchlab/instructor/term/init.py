@@ -42,7 +42,7 @@ def init(
     with working_in(target._replace(out=folder.path), may_be_new=True) as (term, _):
         if canvas:
             term.settings = settings.change_settings(folder, canvas=canvas)
-        report += sources.take_roster(term, roster)
+        report += sources.take_roster(term, roster, groups="old")  # if in doubt, sync will ask
         if source:
             for table in _tables_for_a_source(term, target):
                 settings.set_source(folder, table, source)

@@ -18,13 +18,14 @@ from searchlab.instructor.store.settings import Source
 from searchlab.instructor.store.term import Term
 from searchlab.instructor.term import roster_changes
 from searchlab.instructor.term.report import Report
+from searchlab.instructor.term.roster_changes import WhichGroups
 from searchlab.instructor.wording import some_of
 
 AT_ONCE = 8  # repositories
 NEEDS_A_ROSTER = "The repositories are found from the roster. Name one with --roster."
 
 
-def take_roster(term: Term, given: Path | None) -> Report:
+def take_roster(term: Term, given: Path | None, groups: WhichGroups) -> Report:
     """Read the roster that is given, which the term then remembers, or else the term's own.
 
     If the term's own has gone bad, that is a problem to report, and the class stays as it was.
@@ -48,18 +49,18 @@ def take_roster(term: Term, given: Path | None) -> Report:
             raise UsageError(problem) from None
         return Report(problems=[f"{problem} The class is as it was then."])
 
-    if needs_checking and content != last_good:  # this stops the run: neither roster is safe
-        roster_changes.refuse_if_groups_are_in_doubt(term, listed, path, clock.now())
     write_whole(folder.last_roster, content)
     if given and settings.as_setting(folder, given) != term.settings.roster:
         term.settings = settings.change_settings(folder, roster=settings.as_setting(folder, given))
     if term.settings.canvas:  # Canvas says who is in the class, and the file only adds to that
         return Report()
-    return enrol(term, listed)
+    return enrol(term, listed, groups)
 
 
-def enrol(term: Term, listed: list[Person]) -> Report:
+def enrol(term: Term, listed: list[Person], groups: WhichGroups) -> Report:
     """Make these students the class, and report who has left it."""
+    if roster_changes.keeps_the_old_groups(term, listed, groups, clock.now()):
+        return Report(notes=["The class and its groups stay as they were, until the next sync."])
     were_enrolled = [person.id for person in term.people.sorted() if person.enrolled]
     term.people = roster.with_roster(term.people, listed)
     left = [id for id in were_enrolled if term.people.by_id[id].dropped]

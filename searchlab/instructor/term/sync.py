@@ -21,6 +21,7 @@ from searchlab.instructor.store.term import Term
 from searchlab.instructor.term import publishing, sources
 from searchlab.instructor.term.opening import working_in
 from searchlab.instructor.term.report import Report
+from searchlab.instructor.term.roster_changes import WhichGroups
 from searchlab.instructor.term.showing import status_lines
 from searchlab.instructor.term.target import Target
 from searchlab.instructor.totals.class_grades import ClassGrades
@@ -33,7 +34,7 @@ NO_SANDBOX = (
 
 
 # Takes what it can from the course that a term is linked to, given a scratch folder and the time.
-FromLms = Callable[[Term, list[Rules], Path, datetime], Report]
+FromLms = Callable[[Term, list[Rules], Path, datetime, WhichGroups], Report]
 
 
 class Grading(NamedTuple):
@@ -52,6 +53,7 @@ def sync(
     *,
     source: Path | None = None,
     roster: Path | None = None,
+    groups: WhichGroups = None,
 ) -> bool:
     """Take in the work, grade what is new and write the grades. Return whether all went well.
 
@@ -70,11 +72,13 @@ def sync(
         report = Report(notes=list(term.warnings))
         # A run that names its own folder of work can do without a roster that has since gone.
         if roster or not source or settings.path_in(term.folder, term.settings.roster).exists():
-            report += sources.take_roster(term, roster)
+            report += sources.take_roster(term, roster, groups)
         if source:
             report += _take_from_folder(term, wanted, source, scratch)
         else:
-            lms_report = from_lms(term, wanted, scratch, now) if term.settings.canvas else Report()
+            lms_report = Report()
+            if term.settings.canvas:
+                lms_report = from_lms(term, wanted, scratch, now, groups)
             report += lms_report + sources.take_from_sources(term, wanted, scratch, now)
             term.notices.collecting += lms_report.problems
         term.save()

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from searchlab.instructor.facts.decisions import ExtraCredit, Flag, Override, RubricItem, Total
 from searchlab.instructor.facts.rules import Rules
+from searchlab.instructor.facts.sightings import Sightings
 from searchlab.instructor.totals.attempts import Attempt, Case
 from searchlab.instructor.totals.candidates import VOUCHED, DatedVersion
 from searchlab.instructor.totals.deadlines import scopes
@@ -88,6 +89,11 @@ def doubts_about_the_time(
     for time, doubt in times:
         if doubt and (not time or case.days_late(time)):
             yield f"{doubt} Enter the time as `submitted` in extensions.csv."
+    if attempt and _may_have_been_pushed_later(case, attempt):
+        yield (
+            "GitHub has not said when this was pushed, and it may have been late. "
+            "Sync again, or enter the time as `submitted` in extensions.csv."
+        )
 
 
 def doubts_about_the_total(case: Case, total: Total, *, has_work: bool) -> Iterator[str]:
@@ -172,6 +178,13 @@ def _remarks_on_attempt(case: Case, attempt: Attempt) -> Iterator[str]:
             score = attempt.scores.points[check]
             if override.points != score:
                 yield f"{check} is overridden: {override.points:g}, not {score}."
+
+
+def _may_have_been_pushed_later(case: Case, attempt: Attempt) -> bool:
+    if attempt.clock == VOUCHED:
+        return False
+    latest = Sightings(case.record, case.owner).latest_possible_push(attempt.version.commit)
+    return case.days_late(latest) > attempt.days_late
 
 
 def _lateness_costs(rules: Rules) -> bool:

@@ -1,6 +1,8 @@
 """The class, each student, the decisions about them, and the exports."""
 
-from flask import Blueprint, Response, g
+import io
+
+from flask import Blueprint, Response, g, send_file
 from msgspec.structs import replace
 
 from searchlab.errors import Refused
@@ -54,12 +56,12 @@ def figure(name: str) -> Response:
 
 @views.get("/exports/<path:name>")
 def export(name: str) -> Response:
-    """A spreadsheet to download, made from the very grades that the pages show."""
+    """A file to download, made from the very grades that the pages show."""
     grades = session().grades
     file = or_404(exported_files(grades.shown(), grades.under_way()).get(name))
-    response = Response(file.content(), mimetype="text/csv")
-    response.headers.set("Content-Disposition", "attachment", filename=name.rpartition("/")[2])
-    return response
+    return send_file(
+        io.BytesIO(file.content()), as_attachment=True, download_name=name.rpartition("/")[2]
+    )
 
 
 @views.post("/override")

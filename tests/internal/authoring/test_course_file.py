@@ -65,6 +65,9 @@ def test_one_edit_changes_the_values_everywhere_and_fails_last_years_work(small_
     assert "model solutions 9/9" in done.stdout, done.stderr
     handout = (out / "docs/dogcat.md").read_text("utf-8")
     assert "| D G C | B M P |" in handout and "dc(dog,cat,scrabble) cost:4.00" in handout
+    assert "DOGCAT, Part q: 0/9\n" in handout and "q: 0/9\n" in (out / "README.md").read_text(
+        "utf-8"
+    )
     shutil.copy(ROOT / "dc.py", out)
     done, result = graded(out, cwd=out)
     assert lost(result) == {"path-cost-scrabble"}
@@ -72,6 +75,7 @@ def test_one_edit_changes_the_values_everywhere_and_fails_last_years_work(small_
     assert "optimal:NO, the optimum is 4.00" in python("dctest.py", cwd=out).stdout
 
     assert "dc.py, dctest.py, boggle.py, docs/" in searchlab("refresh", cwd=master).stdout
+    assert "hat to cat costs 2." in (master / "questions.md").read_text("utf-8")
     assert "Total score: 32 points" in (master / "docs/boggle.md").read_text("utf-8")
     shutil.copy(ROOT / "boggle.py", out)
     for folder, status in ((master, 0), (out, 1)):

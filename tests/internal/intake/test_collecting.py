@@ -177,3 +177,24 @@ def test_on_github_a_commit_has_the_time_of_its_push(school, host, monkeypatch):
     host.push("student01", work(RIGHT * 2), EARLY)
     assert "pushes are not known" in host.collect("--api", address, status=2)
     assert (school.source / "student01/dc.py").read_text() == RIGHT * 2
+
+
+def test_a_total_waits_for_the_time_of_a_push_that_may_have_been_late(school, host, monkeypatch):
+    monkeypatch.setenv("GH_TOKEN", SECRET)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    commit = host.push("student01", work(), EARLY)
+
+    def forbidden(environ, start_response):
+        start_response("403 Forbidden", [])
+        return []
+
+    with serving(forbidden) as address:
+        host.collect("--api", address, status=2)
+    school.mark()
+    assert school.column("total") == [""]
+    assert "GitHub has not said when" in school.column("attention")[0]
+
+    with serving(activity_server([("0" * 40, commit, NOW.isoformat())], [])) as address:
+        host.collect("--api", address)
+    school.grade()
+    assert school.column("total") == ["90"]

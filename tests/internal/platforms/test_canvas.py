@@ -215,6 +215,23 @@ def test_the_roster_comes_from_canvas_while_work_comes_from_git(school, canvas, 
     assert "No longer on the roster: student02" in school.do("sync", status=2)
 
 
+def test_groups_that_change_in_canvas_across_a_deadline_wait_for_a_person(school, canvas, host):
+    school.at("2021-03-01T12:00-05:00")
+    canvas.groups = {1: [1, 2], 2: [3]}
+    canvas.assignments[50]["group_category_id"] = 3
+    host.push("Team-1", {"notes.txt": "Not begun"}, "2021-02-28T12:00:00Z")
+    school.init("--canvas", canvas.url, "--url", host.pattern.replace("username", "group"))
+    school.do("sync")
+    host.push("Team-1", work(), ON_TIME)
+    canvas.groups = {1: [1, 3], 2: [2]}
+    school.at("2021-03-06T12:00-05:00")
+    for _ in range(2):
+        assert "changed for student02, student03" in school.do("sync", status=2)
+    school.do("sync", "--groups", "old")
+    marked(school)
+    assert school.column("dogcat", "term.csv") == ["100", "100", ""]
+
+
 def test_a_grade_that_somebody_changed_is_left_alone(school, canvas, ready):
     canvas.of(2).entered = 90  # from canvas.csv, and since penalised by Canvas
     canvas.of(3).entered = 55

@@ -25,7 +25,7 @@ from ..helpers import (
 from .releases import HIDDEN_CHECK, SOLUTION, contents
 
 pytestmark = needs_bash
-SECRETS = [SOLUTION, HIDDEN_CHECK, b"prefixesOf", b"atom and unau", b"BEGIN SOLUTION"]
+SECRETS = [SOLUTION, HIDDEN_CHECK, b"prefixesOf", b"inch and unau", b"BEGIN SOLUTION"]
 
 
 def commands_obeyed(log):

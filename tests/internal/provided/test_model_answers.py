@@ -22,21 +22,19 @@ def test_the_figures_in_d4():
         return search.astar_search(dc.DC(*puzzle)).path_cost
 
     there, back = cost("cat", "hat", "scrabble"), cost("hat", "cat", "scrabble")
-    assert f"cat to hat costs {there} and hat to cat costs {back}" in ANSWERS["D4"]
+    assert f"cat to hat costs {there}, and hat to cat costs {back}" in ANSWERS["D4"]
     there, back = cost("dog", "cat", "frequency"), cost("cat", "dog", "frequency")
-    assert f"dog to cat costs {there:.2f} and cat to dog costs {back:.2f}" in ANSWERS["D4"]
+    assert f"dog to cat costs {there:.4g}, and cat to dog costs {back:.4g}" in ANSWERS["D4"]
 
 
-@pytest.mark.parametrize(("length", "name"), [(3, "three"), (4, "four")])
-def test_the_figures_in_d5(length, name):
+@pytest.mark.parametrize("length", [3, 4])
+def test_the_figures_in_d5(length):
     graph = networkx.Graph({w: near for w, near in dc.NEIGHBORS.items() if len(w) == length})
     parts = (graph.subgraph(words).copy() for words in networkx.connected_components(graph))
     farthest = max(networkx.diameter(part, usebounds=True) for part in parts)
-    pair = re.search(
-        rf"{name}-letter words are {farthest} steps apart, as (\w+) and (\w+)", ANSWERS["D5"]
-    )
+    claim = f"{len(graph):,} words of {length} letters, the farthest are {farthest} steps apart"
+    pair = re.search(rf"{claim}, as (\w+) and (\w+)", ANSWERS["D5"])
     assert networkx.shortest_path_length(graph, *pair.groups()) == farthest
-    assert f"{len(graph):,} {name}-letter" in ANSWERS["D5"]
 
 
 def test_the_figures_in_b2_and_b3():

@@ -1,7 +1,5 @@
 """If new groups and a deadline both came since the last sync, a person says whose work it is."""
 
-import shutil
-
 import pytest
 
 from ..school import RIGHT
@@ -28,15 +26,10 @@ def regrouped(school):
 
 @pytest.mark.parametrize(("by", "expected"), [("old", ["18", ""]), ("new", ["", "18"])])
 def test_work_that_was_due_goes_to_the_groups_that_a_person_names(by, expected, regrouped):
-    school, roster = regrouped, regrouped.home / "roster.csv"
+    school = regrouped
     school.at(AFTER_1)
     assert "no sync since the deadline of Boggle, Part 1." in school.do("sync", status=2)
-    if by == "old":
-        shutil.copy(school.out / "state/roster.csv", roster)
-        school.do("sync")
-        school.put({"roster.csv": NEW})
-    else:
-        school.do("init", "--roster", roster)
+    school.do("sync", "--groups", by)
     school.do("sync")
     assert list(totals(school, "boggle-part1").values()) == expected
 
@@ -44,3 +37,10 @@ def test_work_that_was_due_goes_to_the_groups_that_a_person_names(by, expected, 
 def test_groups_change_with_no_question_if_no_deadline_has_passed(regrouped):
     regrouped.at("2021-02-04T13:00-05:00")
     regrouped.do("sync")
+
+
+def test_naming_the_roster_does_not_answer_the_question(regrouped):
+    regrouped.at(AFTER_1)
+    assert "--groups old" in regrouped.grade(status=2)
+    regrouped.do("init", "--roster", regrouped.home / "roster.csv")
+    assert "--groups old" in regrouped.do("sync", status=2)
