@@ -1,5 +1,6 @@
 """The probe that tries h at many states."""
 
+import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -91,6 +92,8 @@ def checked_h(code: "Code", h: Any, nodes: list[Any]) -> list[Any]:
 
 def _h_or_none(h: Any, nodes: list[Any]) -> list[Any]:
     """h at each node, or None where it raises an exception."""
+    if h is None:  # there is no problem to ask, as in a first run on the stubs
+        return [math.nan] * len(nodes)
     try:
         return [h(node) for node in nodes]
     except Exception:
