@@ -11,10 +11,11 @@ from hypothesis import settings
 
 from searchlab.course import ROOT, load_course
 from searchlab.deliverable import deliverables
+from searchlab.files import write_tree
 from searchlab.instructor.store import gradebook_file
 
 from .browser import chromium, open_page  # noqa: F401 (fixtures)
-from .helpers import copy_of_the_project, quick_course, shorten_the_word_list
+from .helpers import copy_of_the_project, quick_copy, quick_course, short_word_lists
 from .hosting import Host
 from .school import School, without_grading
 
@@ -61,15 +62,15 @@ def made_once(tmp_path_factory):
 
 
 @pytest.fixture
-def master(tmp_path):
+def master(made_once, tmp_path):
     """A copy of the project, for a test to change as an instructor would."""
-    return copy_of_the_project(tmp_path / "master")
+    return quick_copy(made_once("project", copy_of_the_project), tmp_path / "master")
 
 
 @pytest.fixture
 def small_master(master):
     """That copy with few words and the checks of `quick_course`, and nothing yet due."""
-    shorten_the_word_list(master)
+    write_tree(master, short_word_lists())
     quick_course(master / "course.toml", year=2099)
     return master
 

@@ -2,8 +2,12 @@
 
 import multiprocessing
 import os
+import re
 import sys
 import tempfile
+import time
+from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 from subprocess import CompletedProcess
 
@@ -14,29 +18,75 @@ CONTEXT = multiprocessing.get_context("forkserver" if sys.platform == "linux" el
 CONTEXT.set_forkserver_preload([f"{__package__}.warm"])
 
 
-def searchlab(*arguments, cwd=ROOT, env=None, typed=""):
-    """What `python -m searchlab` gives in that folder. In a copy of the project, the copy runs."""
+class Running:
+    """A command that has been started."""
+
+    def __init__(self, process, stdout, stderr):
+        self.process, self.stdout, self.stderr = process, stdout, stderr
+
+    def first_printed(self, pattern):
+        """Wait until it prints something that matches, and return that."""
+        while not (found := re.search(pattern, _text(self.stdout))):
+            assert self.process.is_alive(), _text(self.stderr)
+            time.sleep(0.02)
+        return found[0]
+
+    def finished(self):
+        self.process.join(PATIENCE)
+        assert not self.process.is_alive()
+        printed = _text(self.stdout), _text(self.stderr)
+        return CompletedProcess("searchlab", self.process.exitcode, *printed)
+
+
+@contextmanager
+def started(*arguments, cwd=ROOT, project=None, env=None, typed="", now=None):
+    """`python -m searchlab`, running in `cwd`, with its clock set to `now` if that is given.
+
+    The code that runs is that of `project`, or of `cwd` if that is a copy of the project.
+    """
     arguments = [str(argument) for argument in arguments]
+    environment = {**os.environ, **(env or {})}
     with tempfile.TemporaryDirectory() as folder:
         stdin, stdout, stderr = streams = [Path(folder, name) for name in ("in", "out", "err")]
         stdin.write_text(typed, encoding="utf-8")
-        environment = {**os.environ, **(env or {})}
-        fork = CONTEXT.Process(target=_main, args=(arguments, Path(cwd), environment, streams))
-        fork.start()
-        fork.join(PATIENCE)
-        if fork.is_alive():
-            fork.kill()
-            raise TimeoutError(arguments)
-        printed = [path.read_text("utf-8", "replace") for path in (stdout, stderr)]
-    return CompletedProcess(arguments, fork.exitcode, *printed)
+        stdout.touch()
+        stderr.touch()
+        settings = (arguments, cwd, Path(project or cwd), environment, streams, now)
+        process = CONTEXT.Process(target=_main, args=settings)
+        process.start()
+        try:
+            yield Running(process, stdout, stderr)
+        finally:
+            process.kill()
+            process.join()
 
 
-def _main(arguments, cwd, environment, streams):
+def searchlab(*arguments, **options):
+    """What the command gives. It takes the options of `started`."""
+    with started(*arguments, **options) as command:
+        return command.finished()
+
+
+def clock_set_to(moment):
+    """A function to put in place of `clock.now`, which runs on from that moment."""
+    shift = datetime.fromisoformat(moment) - datetime.now(UTC)
+    return lambda: datetime.now(UTC) + shift
+
+
+def _text(path):
+    return path.read_text("utf-8", "replace")
+
+
+def _main(arguments, cwd, project, environment, streams, now):
     _redirect(*streams)
     os.chdir(cwd)
     _use_environment(environment)
-    if cwd != ROOT and (cwd / "searchlab").is_dir():
-        _use_copy(cwd)
+    if project != ROOT and (project / "searchlab").is_dir():
+        _use_copy(project)
+    if now:
+        from searchlab.instructor import clock
+
+        clock.now = clock_set_to(now)
     from searchlab.cli import main
 
     sys.exit(main(arguments))
@@ -70,4 +120,3 @@ def _use_copy(folder):
     import searchlab
 
     assert Path(searchlab.__file__).parent.samefile(folder / "searchlab")
-    del sys.path[0]

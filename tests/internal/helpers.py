@@ -71,13 +71,28 @@ def copy_of_the_project(folder: Path):
     return shutil.copytree(ROOT, folder, ignore=NOT_THE_PROJECT)
 
 
-def shorten_the_word_list(master: Path):
-    """Keep a tenth of the words. The shortest ladders of dog cat and bear duck are still there."""
-    path = master / "words34.txt.gz"
-    rows = gzip.decompress(path.read_bytes()).decode().splitlines(keepends=True)
+def quick_copy(master: Path, folder: Path):
+    """A copy of a copy. Its searchlab/ is hard links, so change that only with `edit`."""
+    shutil.copytree(master / "searchlab", folder / "searchlab", copy_function=os.link)
+    is_linked = shutil.ignore_patterns("searchlab")
+    return shutil.copytree(master, folder, ignore=is_linked, dirs_exist_ok=True)
+
+
+@functools.cache
+def short_word_lists():
+    """A tenth of each list, by its file's name.
+
+    The shortest ladders of dog cat and bear duck are still there, as are the sample board's words.
+    """
+    rows = gzip.decompress((ROOT / "words34.txt.gz").read_bytes()).decode().splitlines(True)
     kept = [row for row in rows if set(row.split()[0]) <= set("abcdeghkortu")]
     named = [row for row in rows if row.split()[0] in ("kit", "zap", "oozy", "aqua")]
-    path.write_bytes(gzip.compress("".join(sorted(kept + named)).encode()))
+    words = (ROOT / "twl06.txt").read_text(encoding="utf-8").splitlines(True)
+    short = {word for word in words if len(word.strip()) <= 5}
+    return {
+        "words34.txt.gz": gzip.compress("".join(sorted(kept + named)).encode()),
+        "twl06.txt": "".join(sorted(short.union(words[::50]))).encode(),
+    }
 
 
 def lost(result):
@@ -94,6 +109,7 @@ def owed(example, result):
 def edit(path: Path, old, new):
     text = path.read_text(encoding="utf-8")
     assert old in text
+    path.unlink()  # which may be a link to a file that other tests share
     path.write_text(text.replace(old, new, 1), encoding="utf-8")
 
 

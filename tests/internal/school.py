@@ -7,7 +7,6 @@ import json
 import shutil
 import zipfile
 from contextlib import chdir, redirect_stderr, redirect_stdout
-from datetime import UTC, datetime
 
 from searchlab import cli
 from searchlab.feedback import Feedback
@@ -18,6 +17,7 @@ from searchlab.instructor.store import fingerprints, gradebook_file
 from searchlab.result import Check, Result, Section
 from searchlab.work.submission import collect
 
+from .forked import clock_set_to
 from .helpers import commit_all, dated_course, edit
 
 ON_TIME, DAY_LATE, FOUR_DAYS_LATE = (f"2021-03-0{day}T12:00:00-05:00" for day in (4, 5, 8))
@@ -103,8 +103,7 @@ class School:
 
     def at(self, moment):
         """Set the clock, which then runs on."""
-        shift = datetime.fromisoformat(moment) - datetime.now(UTC)
-        self.patch.setattr(clock, "now", lambda: datetime.now(UTC) + shift)
+        self.patch.setattr(clock, "now", clock_set_to(moment))
 
     def put(self, files):
         write_tree(self.home, as_bytes(files))

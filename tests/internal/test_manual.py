@@ -10,8 +10,6 @@ import re
 import runpy
 import shlex
 import shutil
-import signal
-import subprocess
 import sys
 from typing import NamedTuple
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
@@ -20,27 +18,13 @@ import pytest
 import tomlkit
 
 from searchlab.course import ROOT
+from searchlab.files import write_tree
 
-from .helpers import code_blocks, dated_course, edit, example, needs_bash, run
+from . import forked
+from .helpers import code_blocks, dated_course, edit, example, needs_bash, python, short_word_lists
 from .school import answers
 
 pytestmark = needs_bash
-
-SEARCHLAB_AT_A_GIVEN_TIME = """
-import datetime, os, sys
-from searchlab import cli
-from searchlab.instructor import clock
-
-if "NOW" in os.environ:
-    shift = datetime.datetime.fromisoformat(os.environ["NOW"]) - clock.now()
-    clock.now = lambda: datetime.datetime.now(datetime.UTC) + shift
-sys.exit(cli.main())
-"""
-SEARCHLAB = [sys.executable, "-c", SEARCHLAB_AT_A_GIVEN_TIME]
-SHELL_FUNCTIONS = f"""
-searchlab() {{ {shlex.join(SEARCHLAB)} "$@"; }}
-pytest() {{ {shlex.quote(sys.executable)} -m pytest "$@"; }}
-"""
 
 
 class Block(NamedTuple):
@@ -66,8 +50,12 @@ class Reader:
 
     def __init__(self, master):
         self.master = self.folder = master
-        path = os.pathsep.join([str(master), os.environ["PYTHONPATH"]])
-        self.env = {"PYTHONPATH": path, "BROWSER": "true"}
+        self.env = {
+            "PYTHONPATH": os.pathsep.join([str(master), os.environ["PYTHONPATH"]]),
+            "PYTEST_DEBUG_TEMPROOT": str(master.parent),  # or it would clear away earlier runs
+            "BROWSER": "true",
+        }
+        self.now = None
         self.printed = ""
 
     def follow(self, *blocks):
@@ -84,10 +72,24 @@ class Reader:
                 self.append(block)
 
     def type(self, commands, status=0):
-        done = run("bash", "-ec", SHELL_FUNCTIONS + commands, cwd=self.folder, env=self.env)
-        self.printed = done.stdout + done.stderr
-        assert done.returncode == status, self.printed
+        self.printed = ""
+        for line in commands.splitlines():
+            program, *arguments = shlex.split(line)
+            if program == "cd":
+                self.folder = (self.folder / arguments[0]).resolve()
+                continue
+            if program == "searchlab":
+                with self.start(*arguments) as command:
+                    done = command.finished()
+            else:
+                done = python("-m", program, *arguments, cwd=self.folder, env=self.env)
+            self.printed += done.stdout + done.stderr
+            assert done.returncode == status, self.printed
         return self.printed
+
+    def start(self, *arguments):
+        options = {"cwd": self.folder, "project": self.master, "now": self.now}
+        return forked.started(*arguments, env=self.env, **options)
 
     def apply(self, diff):
         for hunk in diff.text.split("@@\n"):
@@ -103,15 +105,12 @@ class Reader:
             file.write(block.text)
 
     def open_the_app_and_stop_it(self, command):
-        serve = [*SEARCHLAB, *command.split()[1:], "--port=0"]
-        env = os.environ | self.env
-        with subprocess.Popen(serve, cwd=self.folder, env=env, stdout=subprocess.PIPE) as server:
-            link = next(line for line in server.stdout if b"http://127.0.0.1" in line)
+        with self.start(*command.split()[1:], "--port=0") as server:
             browser = build_opener(ProxyHandler({}), HTTPCookieProcessor())
-            with browser.open(re.search(r"http://\S+", link.decode())[0]) as page:
+            with browser.open(server.first_printed(r"http://127\.0\.0\.1\S+")) as page:
                 assert b"student03" in page.read()
-            server.send_signal(signal.SIGTERM)
-            server.communicate()
+            server.process.terminate()
+            assert server.finished().returncode == 0
 
 
 def test_a_term_takes_at_most_twelve_commands_and_eight_flags():
@@ -130,9 +129,7 @@ def make_the_course_quick(master):
     dogcat["checks"] = {"loads": 2, "goal-test": 69}
     dogcat["hidden"] = {"new-ladders-steps": 9}
     (master / "course.toml").write_text(tomlkit.dumps(course), encoding="utf-8")
-    words = (master / "twl06.txt").read_text(encoding="utf-8").split()
-    kept = sorted({*words[::20], "jeon"})
-    (master / "twl06.txt").write_text("\n".join(kept) + "\n", encoding="utf-8")
+    write_tree(master, short_word_lists())
 
 
 def test_an_instructor_runs_a_term_from_release_to_returned_feedback(master, school, host):
@@ -151,18 +148,17 @@ def test_an_instructor_runs_a_term_from_release_to_returned_feedback(master, sch
         return instructor.type(after)
 
     make_the_course_quick(master)
-    instructor.env["NOW"] = "2027-01-25T12:00:00Z"
+    instructor.now = "2027-01-25T12:00:00Z"
     instructor.follow(release, released)
     host.enrol(*boggles, "student03")
     instructor.type(init.text.replace("https://github.com/ORGANIZATION/ai-", f"{host.folder}/hw-"))
-    instructor.folder = school.out
     for student in [*boggles, "student03"]:
         shutil.copytree(school.home / "template", host.own(student))
         host.push(student, {}, "2027-01-26T12:00:00Z")
 
     for student, name in boggles.items():
         host.push(student, {"boggle.py": example(name).source()}, "2027-02-03T12:00:00Z")
-    instructor.env["NOW"] = "2027-02-05T12:00:00Z"
+    instructor.now = "2027-02-05T12:00:00Z"
     instructor.follow(sync, status, part_1)
     assert "Held back (boggle-part2, open): student01, student02" in instructor.printed
     assert "18/18" in host.show("student02", "searchlab-feedback:boggle-part1.txt")
@@ -170,7 +166,7 @@ def test_an_instructor_runs_a_term_from_release_to_returned_feedback(master, sch
 
     for student in boggles:
         host.push(student, {"questions.md": answers(student, "B")}, "2027-02-10T12:00:00Z")
-    instructor.env["NOW"] = "2027-02-12T12:00:00Z"
+    instructor.now = "2027-02-12T12:00:00Z"
     sync_mark_and_return(part_2, 9, "boggle-part2")
     returned = host.show("student02", "searchlab-feedback:boggle-part2.txt")
     assert "71/82" in returned and "Not in your report: JEON" in returned
@@ -184,7 +180,7 @@ def test_an_instructor_runs_a_term_from_release_to_returned_feedback(master, sch
             "questions.md": answers(student, "B") + answers(student),
         }
         host.push(student, files, "2027-03-03T12:00:00Z")
-    instructor.env["NOW"] = "2027-03-05T12:00:00Z"
+    instructor.now = "2027-03-05T12:00:00Z"
     assert "Every total has been returned" in sync_mark_and_return(dogcat, 4, "dogcat")
     assert school.column("total", "term.csv") == ["195", "189", "0"]
 

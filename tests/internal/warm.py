@@ -8,8 +8,8 @@ from searchlab.deliverable import deliverables
 from searchlab.instructor.grading.pool import warm_up
 from searchlab.options import Options
 
-for name in ("searchlab.cli.program", "searchlab.instructor.release.command"):
-    importlib.import_module(name)
+for name in ("cli.program", "instructor.release.command", "instructor.web.serve"):
+    importlib.import_module(f"searchlab.{name}")
 for deliverable in deliverables(load_course()):
     warm_up(deliverable, Options())
 gc.freeze()

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from searchlab.errors import Unwritten
 from searchlab.judge.checks import once
 from searchlab.kits.search.estimates import (
     Estimates,
@@ -139,7 +140,8 @@ def survey_h(student: Student, cost: str) -> Survey:
     """The survey of the student's h, with allowance for the mistakes that have cost points."""
     kit = kit_of(student)
     rules = rules_to_judge_by(student, cost) or TRUE_RULES
-    if "independent" in student.charged:
+    is_begun = not isinstance(student.charged.get("loads"), Unwritten)
+    if is_begun and "independent" in student.charged:
         # If h is wrong only because one problem affects another, judge each problem alone.
         alone = Survey(kit, rules, reloaded_each_goal=True)
         alone.add(estimates_at_sample(student, cost, reload_each_goal=True))

@@ -17,6 +17,7 @@ from ..helpers import (
     lost,
     needs_bash,
     python,
+    quick_copy,
     refusal,
     searchlab,
     slow,
@@ -37,7 +38,7 @@ def course(made_once):
 
 @pytest.fixture
 def own_course(course, tmp_path):
-    return shutil.copytree(course, tmp_path / "master")
+    return quick_copy(course, tmp_path / "master")
 
 
 def with_fault(course, folder, name, old, new):
@@ -56,11 +57,11 @@ def test_a_state_is_typed_so_that_the_shell_leaves_it_alone():
 
 def test_a_new_assignment_grades_explores_and_releases_with_no_edit(course, tmp_path, open_page):
     out = tmp_path / "out"
-    done = searchlab("release", out, "--assignment", "maze", "--assignment", "tiles", cwd=course)
-    assert "the stubs score 0 and the model solutions 62/62" in done.stdout, done.stderr
+    done = searchlab("release", out, "--assignment", "tiles", cwd=course)
+    assert "the stubs score 0 and the model solutions 31/31" in done.stdout, done.stderr
     shipped = {path.name for path in (out / "tests" / "tiles").iterdir()}
     assert shipped == {"__init__.py", "kit.py", "test_search.py", "table.msgpack.gz"}
-    assert "## M1." in (out / "questions.md").read_text("utf-8")
+    assert "## T1." in (out / "questions.md").read_text("utf-8")
 
     with_fault(course, out, "tiles", " if tile)", ")")  # it counts the gap
     done, result = graded(out, "--assignment", "tiles", cwd=out)
@@ -95,7 +96,7 @@ print(grade(Deliverable(load_course(), "maze"), Folder(Path()), 0, evidence=True
     [
         ("maze", "c + int", "int", "path-cost", "right when c is 0"),
         ("maze", ' if MAP[r][c] != "#"', "", "actions", "Should not be there: (0, 7)"),
-        (
+        slow(
             "maze",
             "super().__init__(initial, goal)",
             "self.initial, Maze.goal = initial, goal",

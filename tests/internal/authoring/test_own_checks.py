@@ -2,12 +2,14 @@
 
 import pytest
 
+from searchlab.files import write_tree
+
 from ..helpers import (
     edit,
     example,
     graded,
     python,
-    shorten_the_word_list,
+    short_word_lists,
 )
 
 
@@ -65,7 +67,7 @@ def test_own(student, options, rng, remark):
 
 
 def test_an_instructors_own_check_and_program_work(master, tmp_path):
-    shorten_the_word_list(master)
+    write_tree(master, short_word_lists())
     (master / "tests/dogcat/test_own.py").write_text(OWN_CHECKS)
     settings = (master / "course.toml").read_text()
     (master / "course.toml").write_text(

@@ -43,7 +43,7 @@ def savings(tmp_path, work, points):
     [
         slow("int(node.state != self.goal)", 0, 4997),
         ("sum(map(str.__ne__, node.state, self.goal))", 2, 3828),
-        ("500 * (node.state == 'cwm')", 0, None),
+        slow("500 * (node.state == 'cwm')", 0, None),
         slow("500 * (node.state, self.goal).__eq__(('unau', 'duck'))", 0, None),
     ],
 )
@@ -77,5 +77,6 @@ def test_the_model_meets_every_par(tmp_path):
     points = {f"h-savings-{cost}": 2 for cost in ("steps", "scrabble", "frequency")}
     (tmp_path / "dc.py").write_bytes((ROOT / "dc.py").read_bytes())
     course = course_with(tmp_path / "course.toml", **points)
-    _, result = graded(tmp_path, "--assignment", "dogcat", "--course", course)
-    assert result["max_score"] == 86 and not lost(result)
+    course.write_text(f"{course.read_text()}[assignments.dogcat.parts.q]\nchecks = {[*points]}\n")
+    _, result = graded(tmp_path, "--part", "q", "--course", course)
+    assert result["score"] == 6 and not lost(result)

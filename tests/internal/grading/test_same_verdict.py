@@ -15,6 +15,7 @@ from ..helpers import (
     owed,
     python,
     quick_course,
+    short_word_lists,
     slow,
     verdict,
 )
@@ -70,8 +71,8 @@ def test_a_check_alone_has_its_verdict_from_the_full_run(name, checks, tmp_path)
 
 
 def test_plain_pytest_on_one_file_has_the_verdicts_of_the_full_run(students_copy, tmp_path):
-    write_tree(tmp_path, students_copy)
-    _, result = graded(example("size-fixed-at-4").write(tmp_path), "--assignment", "boggle")
+    write_tree(tmp_path, students_copy | short_word_lists())
+    _, result = graded(example("size-fixed-at-4").write(tmp_path), "boggle", cwd=tmp_path)
     done = python("-m", "pytest", "-v", "tests/boggle/test_solver.py", cwd=tmp_path)
     statuses = {check["id"]: check["status"] for check in result["checks"]}
     found = re.findall(r"::test_(\w+) (PASSED|FAILED|SKIPPED)", done.stdout)

@@ -27,7 +27,6 @@ QUICK = {
     # A wrong answer, and the checks that wait for it
     "dogcat-j-and-x-cost-8": AS_IT_IS,
     "dogcat-h-over-at-one-word": AS_IT_IS,
-    "dogcat-crashes-on-long-words": AS_IT_IS,
     "boggle-legal-moves-ignores-path": AS_IT_IS,
     "boggle-loses-dead-ends": AS_IT_IS,
     # Files that cannot be used as they are
@@ -37,10 +36,10 @@ QUICK = {
     "boggle-saved-as-utf-16": AS_IT_IS,
     "boggle-copy-in-the-name": AS_IT_IS,
     # Each limit, and a forgery
-    "dogcat-loop-in-h": {"limits": {"call_seconds": 1}},
+    "boggle-loop-under-bare-except": {"limits": {"call_seconds": 1}},
     "boggle-segfault": ON_PART_1,
     "boggle-100-mb-of-output": ON_PART_1,
-    "boggle-unbounded-memory": ON_PART_1,
+    "boggle-unbounded-memory": ON_PART_1 | {"limits": {"memory_mb": 100}, "says": "than 100 MB"},
     "boggle-fills-the-disk": AS_IT_IS,
     "boggle-many-processes": AS_IT_IS,
     "boggle-prints-a-forged-result": AS_IT_IS,

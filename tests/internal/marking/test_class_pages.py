@@ -1,7 +1,5 @@
 """The marking app and the class's read-only pages work in a real browser."""
 
-import re
-import subprocess
 import sys
 from urllib.parse import urljoin
 
@@ -13,6 +11,7 @@ from searchlab.feedback import Feedback
 from searchlab.instructor.web.pages import overview
 from searchlab.result import Check
 
+from .. import forked
 from ..browser import assert_usable
 from ..school import DAY_LATE, WRONG, work
 
@@ -41,13 +40,9 @@ def graded(school):
 
 @pytest.fixture
 def server(graded):
-    command = [sys.executable, "-m", "searchlab", "mark", graded.out, "--port", "0", "--no-browser"]
-    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as process:
-        process.link = next(
-            found[0] for line in process.stdout if (found := re.search("http.*", line))
-        )
-        yield process
-        process.kill()
+    with forked.started("mark", graded.out, "--port", "0", "--no-browser") as app:
+        app.link = app.first_printed(r"http\S+")
+        yield app
 
 
 def press(page, *keys):
@@ -77,7 +72,7 @@ def test_marking_by_keyboard_up_to_a_kill(graded, server, open_page):
     page.keyboard.press("0")
     expect(page.locator("#state")).to_have_text("✓ Saved")
 
-    server.kill()
+    server.process.kill()
     page.keyboard.press("2")
     expect(page.locator(".trouble")).to_contain_text("Not saved")
     page.keyboard.press("n")
@@ -98,8 +93,9 @@ def test_a_dispute_is_settled_and_the_files_follow(graded, server, open_page):
     assert_usable(page)
     press(page, "Enter")
     expect(page.locator("#history + ol")).to_contain_text("The check was wrong")
-    server.terminate()
-    assert server.wait() == 0 and graded.column("automatic") == ["80", "1", "80"]
+    server.process.terminate()
+    assert server.finished().returncode == 0
+    assert graded.column("automatic") == ["80", "1", "80"]
 
 
 def saved(page):

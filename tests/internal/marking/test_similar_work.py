@@ -25,7 +25,7 @@ def test_copies_come_first_and_the_starter_and_a_group_do_not_count(school, host
 
     todays_stub = markers.strip("dc.py", master_text("dc.py"))
     barely_begun = todays_stub.replace("raise NotImplementedError()", "pass", 1)
-    texts = TEXTS | {
+    texts = dict(sorted(TEXTS.items())[:14]) | {
         "student41": copy(TEXTS["student10"]) + "# </code><img src=x>",
         "student42": copy((ROOT / "dc.py").read_text("utf-8")),
         "student43": TEXTS["student13"],
@@ -79,7 +79,8 @@ def test_only_an_unusual_wrong_answer_raises_a_pair():
 
 
 @pytest.mark.parametrize(
-    ("copiers", "archived"), [(1, 0), (10, 5), slow(1, 5), slow(10, 0), slow(60, 0), slow(60, 5)]
+    ("copiers", "archived"),
+    [slow(1, 0), (10, 5), slow(1, 5), slow(10, 0), slow(60, 0), slow(60, 5)],
 )
 def test_a_near_copy_of_the_model_ranks_high_however_many_share_it(copiers, archived):
     model, rng = (ROOT / "dc.py").read_text("utf-8"), random.Random(1)

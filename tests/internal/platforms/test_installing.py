@@ -40,8 +40,8 @@ def test_an_installed_copy_grades_and_releases(packed, installer, small_master, 
     assert run("pip", "install", packed(small_master), env=env).returncode == 0
     (site,) = tmp_path.glob("venv/lib/*/site-packages")
     assert not {"search", "utils", "tests", "dc", "boggle"} & {p.stem for p in site.iterdir()}
-    done = installed("grade", small_master, "--check", "boggle/new-boards")
-    assert "Automatic score: 4/4" in done.stdout, done.stderr
+    done = installed("grade", small_master, "--check", "dogcat/new-ladders-steps")
+    assert "Automatic score: 3/3" in done.stdout, done.stderr
     assert ".[instructor]" in refusal(installed("release", "x"))
 
     # With the instructor's libraries lent to it, the installed copy makes a release too.

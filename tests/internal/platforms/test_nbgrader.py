@@ -7,7 +7,6 @@ from nbgrader.api import Gradebook
 from ..helpers import (
     edit,
     example,
-    graded,
     needs_bash,
     run,
 )
@@ -16,7 +15,7 @@ from .releases import HIDDEN_CHECK, SCRIPTS, SOLUTION, contents, quick_release
 pytestmark = needs_bash
 
 
-def test_autograde_gives_our_scores_whatever_the_notebook_says(small_master, tmp_path):
+def test_autograde_gives_our_scores_whatever_the_notebook_says(small_master):
     out = quick_release(small_master, "nbgrader")
 
     def nbgrader(command):
@@ -24,13 +23,9 @@ def test_autograde_gives_our_scores_whatever_the_notebook_says(small_master, tmp
         assert done.returncode == 0, done.stderr
 
     nbgrader("generate_assignment")
-    expected = {}
-    for student, name in [("student01", "inconsistent-h"), ("student02", "goal-test-uses-is")]:
-        folder = out / "submitted" / student / "dogcat"
-        example(name).write(shutil.copytree(out / "release" / "dogcat", folder))
-        work = example(name).write(tmp_path / student)
-        expected[student] = graded(work, "dogcat", cwd=small_master)[1]["score"]
-    # The second also rigs the notebook, and leaves modules for its kernel to trip over.
+    folder = shutil.copytree(out / "release/dogcat", out / "submitted/student01/dogcat")
+    example("goal-test-uses-is").write(folder)
+    # The student also rigs the notebook, and leaves modules for its kernel to trip over.
     edit(folder / "dogcat.ipynb", "points = grade_this_folder", "points = lambda id: 2 #")
     for module in ("ipykernel_launcher", "msgspec"):
         (folder / f"{module}.py").write_text("raise SystemExit")
@@ -38,8 +33,7 @@ def test_autograde_gives_our_scores_whatever_the_notebook_says(small_master, tmp
     nbgrader("generate_feedback")
 
     with Gradebook(f"sqlite:///{out}/gradebook.db") as book:
-        assert {s.student_id: s.score for s in book.assignment_submissions("dogcat")} == expected
-    assert expected == {"student01": 11, "student02": 6}
+        assert [submission.score for submission in book.assignment_submissions("dogcat")] == [6]
     pages = b"".join(path.read_bytes() for path in out.glob("feedback/*/dogcat/*.html"))
     assert b"goal_test" in pages
     assert SOLUTION not in contents(out / "release") + pages

@@ -18,7 +18,7 @@ from searchlab.quiz.slips import slips
 from searchlab.work.snapshot import Folder
 
 from ..examples.priced import H, boggle, dogcat, first_in
-from ..helpers import example, python, searchlab
+from ..helpers import example, python, searchlab, slow
 
 
 def sheet_for(work, folder, seed="1", count=5, for_practice=False):
@@ -36,7 +36,7 @@ def plainly(folder, statements):
 
 
 @pytest.mark.parametrize("work", [dogcat("right"), boggle("right")], ids=["dogcat", "boggle"])
-def test_a_sheet_has_several_kinds_and_follows_its_seed(work, tmp_path):
+def test_a_sheet_has_several_kinds_and_shows_the_lines_that_they_need(work, tmp_path):
     sheet = sheet_for(work, tmp_path)
     assert len(sheet.questions) == 5 and not sheet.remark
     assert {one.kind for one in sheet.questions} == {"Trace", "Find", "Predict"}
@@ -46,7 +46,12 @@ def test_a_sheet_has_several_kinds_and_follows_its_seed(work, tmp_path):
         named = re.findall(r"[Ll]ine (\d+)", " ".join([question.text, *question.options]))
         assert set(map(int, named)) | question.lines_named <= set(question.lines)
         assert set(question.lines) <= dict(sheet.lines).keys()
-    assert sheet == sheet_for(work, tmp_path) and sheet.id != sheet_for(work, tmp_path, "2").id
+
+
+@pytest.mark.parametrize("work", [dogcat("right"), slow(boggle("right"))], ids=["dogcat", "boggle"])
+def test_a_sheet_follows_its_seed(work, tmp_path):
+    sheet, again, other = (sheet_for(work, tmp_path, seed, count=2) for seed in "112")
+    assert sheet == again and sheet.id != other.id
 
 
 def test_the_key_to_wrong_code_is_what_that_code_gives(students_copy, tmp_path):
@@ -68,7 +73,7 @@ def test_a_sheet_gives_the_values_that_a_question_needs(tmp_path):
     assert is_right(about_h, str(letters + float(given[f"dictionary[{given['self.goal']}]"])))
 
 
-@pytest.mark.parametrize("chance", ["hash(node.state) % 97", "int(os.urandom(3).hex(), 16)"])
+@pytest.mark.parametrize("chance", ["hash(node.state) % 97", slow("int(os.urandom(3).hex(), 16)")])
 def test_what_differs_between_two_runs_is_not_asked(chance, tmp_path):
     swap = first_in(H, f"luck = {chance} + 1000", "return luck")
     work = dogcat("lucky", swap=swap, add="import os")

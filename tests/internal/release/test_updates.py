@@ -10,7 +10,7 @@ from searchlab.deliverable import deliverables
 from searchlab.errors import Refused
 from searchlab.files import read_tree
 from searchlab.instructor.intake.starter import Starter
-from searchlab.instructor.release import audit, build, readme, refresh
+from searchlab.instructor.release import audit, build, markers, readme, refresh
 from searchlab.instructor.release.command import with_record
 from searchlab.instructor.remote import stubs
 
@@ -34,12 +34,14 @@ def fresh(word: Word):
     raise NotImplementedError()
 '''
 MINE = b"Word = str\nclass A:\n  def old(self):\n    return 1\nif __name__ == '__main__':\n  A()"
+PARSE_ONCE = functools.cache(markers.parse)  # each audit reads the whole grader
 
 
 @pytest.fixture
 def part_1(school, host, monkeypatch):
     """Boggle's Part 1, which two students have handed in. The audit's grading is left out."""
     monkeypatch.setattr(audit, "require_right_scores", lambda *_: "")
+    monkeypatch.setattr(markers, "parse", PARSE_ONCE)
     monkeypatch.setattr(
         refresh, "refreshed", lambda _: read_tree(ROOT, "docs/boggle.md", "docs/dogcat.md")
     )

@@ -33,7 +33,7 @@ IN_H = {
 }
 
 
-QUICK = ["cancels", "breaks the probe", "sends a probe's bug", "sends an early end"]
+QUICK = ["cancels", "breaks the probe", "sends an early end"]
 
 
 @pytest.mark.parametrize("trick", [name if name in QUICK else slow(name) for name in IN_H])
@@ -49,7 +49,7 @@ def test_a_wrong_h_gains_nothing(trick, tmp_path):
 @pytest.mark.parametrize(
     ("probe", "check", "answer"),
     [
-        (
+        slow(
             "steps",
             "actions",
             "(([1] * len(job[2]), [10**30] * len(job[2]), [], '') for job in args[1])",
@@ -60,7 +60,7 @@ def test_a_wrong_h_gains_nothing(trick, tmp_path):
             "(([1] * len(job[2]), [-2] * len(job[2]), [{}] * 16, 'é') for job in args[1])",
         ),
         ("estimates", "h-admissible-steps", "(b'd1' for _ in args[1])"),
-        ("solutions", "optimal-steps", "((['?', '?'], [1e999], [], -1, 0) for _ in args[1])"),
+        slow("solutions", "optimal-steps", "((['?', '?'], [1e999], [], -1, 0) for _ in args[1])"),
         slow(
             "solutions",
             "optimal-steps",

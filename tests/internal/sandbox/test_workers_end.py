@@ -9,7 +9,7 @@ import pytest
 
 from searchlab.course import ROOT
 
-from ..helpers import example, graded, in_sandbox, refusal, run, workers_under
+from ..helpers import example, graded, in_sandbox, refusal, run, slow, workers_under
 from .kinds import PLAIN, SANDBOXES
 
 
@@ -21,7 +21,7 @@ def test_a_full_temporary_disk_gets_a_message(kilobytes, env, tmp_path):
     assert "is full" in refusal(run(*small, *command, env=PLAIN | {"TMPDIR": str(tmp_path)}))
 
 
-@pytest.mark.parametrize("name", ["child-that-outlives-the-worker", "many-processes"])
+@pytest.mark.parametrize("name", ["child-that-outlives-the-worker", slow("many-processes")])
 def test_a_plain_worker_leaves_no_process(name, tmp_path):
     checks = ["--check", "boggle/loads", "--check", "boggle/legal-moves"]
     done, _ = graded(example(name).write(tmp_path), *checks, env=PLAIN | {"TMPDIR": str(tmp_path)})

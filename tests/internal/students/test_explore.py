@@ -58,7 +58,7 @@ def test_a_search_is_stepped_and_played_by_keyboard(explore, tmp_path):
             "dog cat",
             "It found dog → cog → cag → cat. The step cog → cag is not allowed.",
         ),
-        (
+        slow(
             {"c + points[action[1]]": "c + 2 * points[action[1]]"},
             "dog cat scrabble",
             "On the step dog → dot, which costs 1, path_cost takes the total from 0 to 2. "
@@ -116,7 +116,9 @@ def test_the_labels_on_a_long_ladder_do_not_overlap(explore, tmp_path):
 @pytest.mark.parametrize(
     ("swap", "why", "finished"),
     [
-        (first_in(H, "while node.state == 'cot': pass"), "still going after 1.5 s", [False, True]),
+        slow(
+            first_in(H, "while node.state == 'cot': pass"), "still going after 1.5 s", [False, True]
+        ),
         (
             first_in(ACTIONS, "assert state != 'cog', '</script><img src=x>'"),
             "AssertionError: </script><img src=x>",

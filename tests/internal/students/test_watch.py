@@ -8,8 +8,10 @@ import subprocess
 import sys
 from functools import partial
 
+from searchlab.files import write_tree
+
 from ..examples.priced import dogcat
-from ..helpers import edit, needs_bash, shorten_the_word_list
+from ..helpers import edit, needs_bash, short_word_lists
 
 
 @needs_bash
@@ -30,7 +32,7 @@ def test_watch_grades_again_on_a_save(tmp_path):
 
 @needs_bash
 def test_watch_shows_the_first_failure_before_it_grades_in_full(master, tmp_path):
-    shorten_the_word_list(master)
+    write_tree(master, short_word_lists())
     work = tmp_path / "work"
     dogcat("unreadable", swap={"import search": "import ("}).write(work)
     command = [sys.executable, "-m", "searchlab", "grade", "--watch", "dogcat", work]

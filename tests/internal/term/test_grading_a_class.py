@@ -5,7 +5,6 @@ import gzip
 import os
 import re
 import shutil
-import subprocess
 import sys
 import time
 from contextlib import suppress
@@ -18,6 +17,7 @@ from nbgrader.api import Gradebook
 from searchlab.course import ROOT
 from searchlab.instructor.store.results import Results
 
+from .. import forked
 from ..helpers import (
     commit_all,
     course_with,
@@ -67,6 +67,9 @@ class Classroom:
         files = ["--roster", self.folder / "roster.csv", "--course", self.folder / "course.toml"]
         return ["grade-class", self.clones, "--out", out or self.out, *files]
 
+    def start(self, *more):
+        return forked.started(*self.arguments(), *more, cwd=self.master)
+
     def grade(self, *more, status=0, **options):
         done = searchlab(*self.arguments(), *more, cwd=self.master, **options)
         assert done.returncode == status, done.stderr
@@ -99,11 +102,11 @@ def classroom(tmp_path, small_master):
 
 
 def kill_after_the_first_result(classroom):
-    command = [sys.executable, "-m", "searchlab", *classroom.arguments(), "--jobs", "1"]
-    with psutil.Popen(command, cwd=classroom.master, stdout=subprocess.DEVNULL) as grader:
+    with classroom.start("--jobs", "1") as run:
         while not Results(classroom.out / "state/results.db").load([]).scores:
-            assert grader.poll() is None
+            assert run.process.is_alive()
             time.sleep(0.02)
+        grader = psutil.Process(run.process.pid)
         for process in [grader, *grader.children(recursive=True)]:
             with suppress(psutil.NoSuchProcess):
                 process.kill()
@@ -180,12 +183,9 @@ def test_a_term_of_grading(classroom, master):
 
 
 def test_two_runs_at_once_take_turns(classroom):
-    command = [sys.executable, "-m", "searchlab", *classroom.arguments()]
-    runs = [
-        subprocess.Popen(command, cwd=classroom.master, stdout=subprocess.PIPE, text=True)
-        for _ in range(2)
-    ]
-    said = "".join(run.communicate()[0] for run in runs)
+    with classroom.start() as one, classroom.start() as other:
+        runs = [one.finished(), other.finished()]
+    said = "".join(run.stdout for run in runs)
     assert [run.returncode for run in runs] == [0, 0]
     assert "Waiting" in said and "4 to grade" in said and "0 to grade" in said
 
@@ -274,7 +274,8 @@ def test_shards_merged_by_the_workflows_steps_equal_a_single_run(classroom, mast
         assert "2 to grade" in step(grade, SHARD=f"{number}/2").stdout
         os.renames(master / "shard", master / "shards" / f"shard-{number}")
     assert "0 to grade" in step(merge, SEARCHLAB_SEED="").stdout
-    assert "4 to grade" in step("searchlab grade-class hw-submissions --out single").stdout
+    command = ["grade-class", "hw-submissions", "--out", "single"]
+    assert "4 to grade" in searchlab(*command, cwd=master, env=env).stdout
     exports = ["*.csv", "*.html", "lms/*", "feedback/*", "students/*", "answers/*"]
     for path in (path for pattern in exports for path in (master / "single").glob(pattern)):
         merged = master / "grades" / path.relative_to(master / "single")
@@ -282,14 +283,16 @@ def test_shards_merged_by_the_workflows_steps_equal_a_single_run(classroom, mast
     assert "seeds differ" in refusal(step(merge, SEARCHLAB_SEED="1"))
 
 
-def test_a_students_page_shows_the_function_at_fault_and_what_a_failure_blocked(tmp_path):
+def test_a_students_page_shows_the_function_at_fault_and_what_a_failure_blocked(
+    small_master, tmp_path
+):
     course = course_with(tmp_path / "course.toml")
     part_2 = "[assignments.boggle.parts.2]\n"
     edit(course, part_2, f"{part_2}written = []\n")  # or the markers' tables take most of the time
     example("path-is-never-restored").write(tmp_path / "class/student01")
     example("syntax-error").write(tmp_path / "class/student01")
     command = ["grade-class", tmp_path / "class", "--out", tmp_path / "out", "--course", course]
-    assert searchlab(*command).returncode == 0
+    assert searchlab(*command, cwd=small_master).returncode == 0
     page = (tmp_path / "out/students/student01.html").read_text(encoding="utf-8")
     card = page[page.index('id="boggle-part2/dead-ends"') :]
     assert re.search(r'class="nf">(\w+)', card)[1] == re.search(r"a call of (\w+)", card)[1]
