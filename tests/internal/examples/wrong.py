@@ -125,7 +125,7 @@ DOGCAT = [
     dogcat(
         "h-over-at-one-word",
         loses="h-admissible-*",
-        says=r"h\('cwm'\)",
+        says=r"h\('cwm'\) = 1.01, .* Hint: its one step costs 1. Work out h\('cwm'\) by hand",
         swap=h_plus(0.01, "word == 'cwm'"),
         rare=True,
     ),

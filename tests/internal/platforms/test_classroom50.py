@@ -21,7 +21,7 @@ def test_the_autograder_writes_its_result_or_none_if_it_is_broken(small_master):
     checkout = example("own-pytest-files-and-edited-support").write(out / "template")
     (checkout / "result.json").write_text('{"score": 8}')
     env = dict.fromkeys(["CLASSROOM", "ASSIGNMENT", "COMMIT_URL", "RELEASE_URL", "REVIEW_URL"], "x")
-    env["SUBMISSION_TAG"] = "submit/1"
+    env |= {"SUBMISSION_TAG": "submit/1", "PIP_NO_INDEX": "1"}  # all is installed already
     done = python(out / "autograder" / "autograder.py", cwd=checkout, env=env)
     assert done.returncode == 0, done.stderr
     result = json.loads((checkout / "result.json").read_text())
