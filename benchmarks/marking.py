@@ -16,6 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import urlencode
 
+import psutil
 from large_class import graded_term, make_class
 from measure import machine
 
@@ -56,6 +57,14 @@ def mark(number: int, link: str) -> dict[str, float]:
     return times
 
 
+def kill_with_its_children(pid: int) -> None:
+    """As a power cut would. The server's child would otherwise go on writing the exports."""
+    server = psutil.Process(pid)
+    server.suspend()  # so that it starts no other
+    for process in [*server.children(recursive=True), server]:
+        process.kill()
+
+
 def one_round(out: Path) -> list[float]:
     unmarked = (out / "record.db").read_bytes()
     names = [f"marker{number}" for number in range(MARKERS)]
@@ -68,7 +77,7 @@ def one_round(out: Path) -> list[float]:
             with ThreadPoolExecutor(MARKERS) as pool:
                 each = list(pool.map(mark, range(MARKERS), links))
         finally:
-            server.kill()
+            kill_with_its_children(server.pid)
     entries = RecordFile(TermFolder(out)).read_new()
     (out / "record.db").write_bytes(unmarked)
     times = {key: took for own in each for key, took in own.items()}
