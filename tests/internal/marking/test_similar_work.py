@@ -65,11 +65,7 @@ def test_copies_come_first_and_the_starter_and_a_group_do_not_count(school, host
     expect(page.locator("details[open] h3 a").first).to_have_attribute(
         "href", "students/student10.html"
     )
-    # axe takes seconds over hundreds of lines of code that are all styled alike.
-    more_of_the_same = page.locator(
-        "details:not([open]), .here + .here, .code > div:not(.here) + :not(.here)"
-    )
-    more_of_the_same.evaluate_all("elements => elements.forEach((element) => element.remove())")
+    page.evaluate("document.querySelectorAll('details:not([open])').forEach((d) => d.remove())")
     assert_usable(page)
 
 
