@@ -19,7 +19,7 @@ import psutil
 
 from searchlab.course import Limits
 from searchlab.errors import GraderError
-from searchlab.files import Tree, read_tree, write_tree
+from searchlab.files import Tree, write_tree
 from searchlab.worker import sandbox
 from searchlab.worker.inside.messages import Items, Packed, Reply, Request, encode
 from searchlab.worker.sandbox.readable import site_packages
@@ -136,7 +136,7 @@ class Worker:
         write_tree(self.scratch / "work", work)
         write_tree(inside, probes)
         write_tree(inside, {"main.py": MAIN, "settings.json": json.dumps(settings).encode()})
-        write_tree(inside / INSIDE_PACKAGE, read_tree(INSIDE, "."))
+        shutil.copytree(INSIDE, inside / INSIDE_PACKAGE)  # with any bytecode, for a quicker start
 
     def _widen_pipe(self) -> None:
         if sys.platform == "linux":
