@@ -12,33 +12,21 @@ FIND_VIOLATIONS = """async () => {
   return violations.flatMap((rule) => rule.nodes.map((node) => `${rule.help}: ${node.html}`));
 }"""
 OURS = ("http://127.0.0.1:", "file:", "data:")
-# Chromium would load its own toolbars for each page, which takes longer than the page itself.
-UNWANTED = [
-    "InitialWebUI",
-    "MediaRouter",
-    "OptimizationHints",
-    "PaintHolding",
-    "PreloadTopChromeWebUI",
-    "SpareRendererForSitePerProcess",
-    "Translate",
-    "WebUIOmniboxAimPopup",
-    "WebUIOmniboxPopup",
-    "WebUIReloadButton",
-]
+# The shell is Chromium without its windows and toolbars, which take longer to load than our pages.
+PROGRAMS = ["chromium-headless-shell", "chromium"]
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-gpu",
     "--disable-quic",
     "--disable-software-rasterizer",
-    f"--disable-features={','.join(UNWANTED)}",
 ]
 
 
 @pytest.fixture(scope="session")
 def chromium():
     """One browser for all of a worker's tests."""
-    program = shutil.which("chromium")
+    program = next(filter(None, map(shutil.which, PROGRAMS)), None)
     if not program:
         pytest.skip("needs Chromium")
     with sync_playwright() as playwright:
