@@ -1,6 +1,5 @@
 """The fixtures that several areas share, and the order in which the tests run."""
 
-import gc
 import os
 import pickle
 from pathlib import Path
@@ -15,11 +14,18 @@ from searchlab.files import write_tree
 from searchlab.instructor.store import gradebook_file
 
 from .browser import chromium, open_page  # noqa: F401 (fixtures)
-from .helpers import copy_of_the_project, quick_copy, quick_course, short_word_lists
+from .helpers import (
+    copy_of_the_project,
+    handouts_with_fixed_samples,
+    quick_copy,
+    quick_course,
+    short_word_lists,
+)
 from .hosting import Host
+from .quick_start import sitecustomize  # noqa: F401 (for this process too)
 from .school import School, without_grading
 
-STAND_INS = Path(__file__).with_name("stand_ins")
+QUICK_START = Path(__file__).with_name("quick_start")  # on the path of each Python that is started
 # These have the longest tests. Begun last, one of them would keep the other workers waiting.
 FIRST = ["internal", "platforms", "authoring", "grading"]
 
@@ -30,10 +36,9 @@ settings.load_profile("internal")
 def pytest_configure(config):
     config.option.maxschedchunk = 1  # or xdist deals a run of long tests to one worker
     config.addinivalue_line("markers", "slow: another seed, or one more example of its kind")
-    gc.set_threshold(100_000)  # as the command does; collecting the libraries' objects is slow
     paths = os.environ.get("PYTHONPATH", "").split(os.pathsep)
     os.environ["PYTHONPATH"] = os.pathsep.join(
-        dict.fromkeys(filter(None, [*paths, str(STAND_INS)]))
+        dict.fromkeys(filter(None, [*paths, str(QUICK_START)]))
     )
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # or each import of NumPy spins on every core
 
@@ -70,7 +75,7 @@ def master(made_once, tmp_path):
 @pytest.fixture
 def small_master(master):
     """That copy with few words and the checks of `quick_course`, and nothing yet due."""
-    write_tree(master, short_word_lists())
+    write_tree(master, short_word_lists() | handouts_with_fixed_samples())
     quick_course(master / "course.toml", year=2099)
     return master
 

@@ -8,14 +8,18 @@ import tempfile
 import time
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from importlib import import_module
 from pathlib import Path
 from subprocess import CompletedProcess
 
 from searchlab.course import ROOT
 
 PATIENCE = 500  # seconds
+PROGRAMS = {"searchlab": "searchlab.cli", "nbgrader": "nbgrader.apps.nbgraderapp"}  # with a `main`
 CONTEXT = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
 CONTEXT.set_forkserver_preload([f"{__package__}.warm"])
+# A copy of the project is lent this module, whose templates are slow to compile.
+TEMPLATES = "searchlab.instructor.web.pages.templates"
 
 
 class Running:
@@ -39,19 +43,19 @@ class Running:
 
 
 @contextmanager
-def started(*arguments, cwd=ROOT, project=None, env=None, typed="", now=None):
-    """`python -m searchlab`, running in `cwd`, with its clock set to `now` if that is given.
+def started(*arguments, cwd=ROOT, project=None, env=None, typed="", now=None, program="searchlab"):
+    """The command, running in `cwd`, with its clock set to `now` if that is given.
 
     The code that runs is that of `project`, or of `cwd` if that is a copy of the project.
     """
-    arguments = [str(argument) for argument in arguments]
+    command = [program, *map(str, arguments)]
     environment = {**os.environ, **(env or {})}
     with tempfile.TemporaryDirectory() as folder:
         stdin, stdout, stderr = streams = [Path(folder, name) for name in ("in", "out", "err")]
         stdin.write_text(typed, encoding="utf-8")
         stdout.touch()
         stderr.touch()
-        settings = (arguments, cwd, Path(project or cwd), environment, streams, now)
+        settings = (command, cwd, Path(project or cwd), environment, streams, now)
         process = CONTEXT.Process(target=_main, args=settings)
         process.start()
         try:
@@ -67,6 +71,11 @@ def searchlab(*arguments, **options):
         return command.finished()
 
 
+def nbgrader(*arguments, **options):
+    """What nbgrader's own command gives."""
+    return searchlab(*arguments, program="nbgrader", **options)
+
+
 def clock_set_to(moment):
     """A function to put in place of `clock.now`, which runs on from that moment."""
     shift = datetime.fromisoformat(moment) - datetime.now(UTC)
@@ -77,7 +86,7 @@ def _text(path):
     return path.read_text("utf-8", "replace")
 
 
-def _main(arguments, cwd, project, environment, streams, now):
+def _main(command, cwd, project, environment, streams, now):
     _redirect(*streams)
     os.chdir(cwd)
     _use_environment(environment)
@@ -87,9 +96,9 @@ def _main(arguments, cwd, project, environment, streams, now):
         from searchlab.instructor import clock
 
         clock.now = clock_set_to(now)
-    from searchlab.cli import main
-
-    sys.exit(main(arguments))
+    sys.argv = command
+    main = import_module(PROGRAMS[command[0]]).main
+    sys.exit(main())
 
 
 def _redirect(stdin, stdout, stderr):
@@ -113,10 +122,15 @@ def _use_environment(environment):
 
 def _use_copy(folder):
     """Forget our own modules and keep the libraries, so that the next import is the copy's."""
-    for name in list(sys.modules):
+    from searchlab.worker import canary, sandbox
+
+    proved = sandbox.kind, canary._got_through
+    for name in sys.modules.keys() - {TEMPLATES}:
         if name.partition(".")[0] in ("searchlab", "tests"):
             del sys.modules[name]
     sys.path.insert(0, str(folder))
     import searchlab
+    from searchlab.worker import canary, sandbox
 
+    sandbox.kind, canary._got_through = proved  # which remember what they found
     assert Path(searchlab.__file__).parent.samefile(folder / "searchlab")

@@ -16,6 +16,7 @@ import psutil
 import pytest
 
 from searchlab.course import ROOT
+from searchlab.files import read_tree
 from searchlab.worker import sandbox
 
 from . import forked
@@ -24,6 +25,10 @@ from .examples import breaking, ordinary, priced, right, wrong
 COURSE_DATA = ROOT.parent / "shared" / "course-data"
 KINDS = (right, ordinary, breaking, wrong, priced)
 NOT_THE_PROJECT = shutil.ignore_patterns(".git", ".venv", "*_cache", "*.pyc.*", "internal")
+GIT_SETTINGS = [
+    *("-c", "user.name=student01", "-c", "user.email=student01@example.com"),
+    *("-c", "core.compression=0", "-c", "maintenance.auto=false"),  # for speed
+]
 
 
 def run(*command, cwd=ROOT, env=None):
@@ -93,6 +98,12 @@ def short_word_lists():
         "words34.txt.gz": gzip.compress("".join(sorted(kept + named)).encode()),
         "twl06.txt": "".join(sorted(short.union(words[::50]))).encode(),
     }
+
+
+def handouts_with_fixed_samples():
+    """The handouts without the comments that have a release run each sample command again."""
+    handouts = read_tree(ROOT, "docs/boggle.md", "docs/dogcat.md")
+    return {name: re.sub(rb"(?m)^<!-- .* -->\r?\n", b"", text) for name, text in handouts.items()}
 
 
 def lost(result):
@@ -183,15 +194,16 @@ def verdict(example, folder: Path, *arguments, env=None, **limits):
 
 
 def git(folder, *arguments, date="2021-01-01T12:00:00Z"):
-    identity = ["-c", "user.name=student01", "-c", "user.email=student01@example.com"]
-    done = run("git", *identity, *arguments, cwd=folder, env={"GIT_COMMITTER_DATE": date})
+    done = run("git", *GIT_SETTINGS, *arguments, cwd=folder, env={"GIT_COMMITTER_DATE": date})
     assert done.returncode == 0, done.stderr
     return done.stdout.strip()
 
 
 def commit_all(folder, **options):
-    for arguments in (["init", "-b", "main"], ["add", "-A"], ["commit", "-m", "Work"]):
-        git(folder, *arguments, **options)
+    if not (folder / ".git/HEAD").exists():
+        git(folder, "init", "--template=", "-b", "main")
+    git(folder, "add", "-A")
+    git(folder, "commit", "--quiet", "-m", "Work", **options)
     return git(folder, "rev-parse", "HEAD")
 
 

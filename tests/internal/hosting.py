@@ -17,6 +17,12 @@ from .helpers import commit_all, git
 from .school import as_bytes
 
 SECRET = "s3cret-token"
+QUICK_HOST = """
+[core]
+compression = 0
+[receive]
+autogc = false
+"""
 
 
 class Host:
@@ -38,7 +44,9 @@ class Host:
 
     def push(self, student, files, date, amend=False):
         if not self.bare(student).exists():
-            git(self.folder, "init", "--bare", "-b", "main", self.bare(student))
+            git(self.folder, "init", "--bare", "--template=", "-b", "main", self.bare(student))
+            with (self.bare(student) / "config").open("a") as config:
+                config.write(QUICK_HOST)
         write_tree(own := self.own(student), as_bytes(files))
         if amend:
             git(own, "update-ref", "-d", "HEAD")

@@ -1,4 +1,4 @@
-"""What each fork inherits: the libraries, a proved sandbox and the oracles' tables."""
+"""What each fork inherits: the libraries, a proved sandbox, the oracles' tables and the pages."""
 
 import gc
 import importlib
@@ -6,10 +6,20 @@ import importlib
 from searchlab.course import load_course
 from searchlab.deliverable import deliverables
 from searchlab.instructor.grading.pool import warm_up
+from searchlab.instructor.web.pages.templates import TEMPLATES
 from searchlab.options import Options
 
-for name in ("cli.program", "instructor.release.command", "instructor.web.serve"):
-    importlib.import_module(f"searchlab.{name}")
+MODULES = [
+    "alembic.script",
+    "searchlab.cli.program",
+    "searchlab.instructor.release.command",
+    "searchlab.instructor.web.serve",
+]
+
+for name in MODULES:
+    importlib.import_module(name)
+for name in TEMPLATES.list_templates():
+    TEMPLATES.get_template(name)
 for deliverable in deliverables(load_course()):
     warm_up(deliverable, Options())
 gc.freeze()

@@ -7,6 +7,7 @@ import pytest
 
 from searchlab.course import ROOT, load_course
 from searchlab.errors import UsageError
+from searchlab.files import read_tree, write_tree
 
 from ..helpers import (
     course_with,
@@ -57,6 +58,7 @@ def test_a_bad_course_toml_gets_the_key_and_the_cause(old, new, message, tmp_pat
 
 def test_one_edit_changes_the_values_everywhere_and_fails_last_years_work(small_master, tmp_path):
     master, quick = small_master, small_master / "course.toml"
+    write_tree(master, read_tree(ROOT, "docs/boggle.md", "docs/dogcat.md"))  # with live samples
     edit(quick, '"repr", "new-ladders-steps"', '"path-cost-scrabble"')
     edit(quick, "dg = 2, bcmp = 3", "DGC = 2, bmp = 3")
     edit(quick, "5 = 2, 6 = 3", "5 = 4, 6 = 3")

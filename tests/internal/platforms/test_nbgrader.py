@@ -4,11 +4,11 @@ import shutil
 
 from nbgrader.api import Gradebook
 
+from .. import forked
 from ..helpers import (
     edit,
     example,
     needs_bash,
-    run,
 )
 from .releases import HIDDEN_CHECK, SCRIPTS, SOLUTION, contents, quick_release
 
@@ -19,7 +19,7 @@ def test_autograde_gives_our_scores_whatever_the_notebook_says(small_master):
     out = quick_release(small_master, "nbgrader")
 
     def nbgrader(command):
-        done = run("nbgrader", command, "dogcat", cwd=out, env=SCRIPTS)
+        done = forked.nbgrader(command, "dogcat", cwd=out, env=SCRIPTS)
         assert done.returncode == 0, done.stderr
 
     nbgrader("generate_assignment")

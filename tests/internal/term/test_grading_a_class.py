@@ -25,7 +25,6 @@ from ..helpers import (
     example,
     graded,
     needs_bash,
-    python,
     quick_course,
     refusal,
     run,
@@ -133,7 +132,7 @@ def test_a_term_of_grading(classroom, master):
     assert "0 to grade" in done.stdout
     assert "row 2: '5' is not a number from 0 to 4" in done.stderr
     assert classroom.column("total") == ["19", "8.8", "", "", "10"]
-    python("-m", "nbgrader", "export", "--to", "export.csv", cwd=classroom.out)
+    forked.nbgrader("export", "--to", "export.csv", cwd=classroom.out)
     assert {"19.0", "8.8"} < set(classroom.column("score", "export.csv"))
 
     # An extension, a corrected mark, and a score changed in nbgrader.
