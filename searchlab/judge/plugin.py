@@ -154,6 +154,7 @@ class Judge:
             if call.when == "call":
                 self._record_pass(outcome)
             return
+        del call.excinfo.traceback[:-1]  # or pytest would go through it, for a report nobody reads
         error = call.excinfo.value
         if isinstance(error, AssertionError) and call.when == "call":
             self._record_fault(outcome, Failure(str(error)))

@@ -167,7 +167,7 @@ def _headings(text: str, known: dict[str, Entry] | None) -> dict[int, _Heading]:
 
     A known question that has no heading of the usual kind is looked for in looser ways.
     """
-    lines = _outside_code(re.sub(r"[^\S\n]", " ", text).split("\n"))
+    lines = _outside_code(re.sub(r"[^\S\n ]", " ", text).split("\n"))
     headings = {}
     for number, line in lines.items():
         match = HEADING.match(line)

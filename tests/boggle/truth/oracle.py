@@ -54,8 +54,7 @@ def twl06() -> list[str]:
 @shared
 def spelled_with(letters: str) -> tuple[str, ...]:
     """The words of twl06.txt that use no other letters: all that matter to a board of them."""
-    only_these_letters = re.compile(f"[{letters.lower()}]+")
-    return tuple(filter(only_these_letters.fullmatch, twl06()))
+    return tuple(filter(set(letters.lower()).issuperset, twl06()))
 
 
 @cache
