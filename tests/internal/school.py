@@ -15,7 +15,7 @@ from searchlab.instructor import clock
 from searchlab.instructor.grading import batch
 from searchlab.instructor.store import fingerprints, gradebook_file
 from searchlab.result import Check, Result, Section
-from searchlab.work.submission import collect
+from searchlab.work import submission
 
 from .forked import clock_set_to
 from .helpers import commit_all, dated_course, edit
@@ -56,7 +56,7 @@ def pretend_to_grade(tasks, at_once):
     """
     for number, (deliverable, snapshot, _) in enumerate(tasks):
         own, name = deliverable.assignment, deliverable.name
-        found = collect(snapshot, own, deliverable.limits)
+        found = submission.collect(snapshot, own, deliverable.limits)
         code = "" if found.fault else found.files[own.module].decode("utf-8", "replace")
         checks = []
         for row, points in deliverable.checks.items():
@@ -89,6 +89,7 @@ def without_grading(patch, empty_gradebook):
     """Leave out what is slow and the same each time: running code, and making a gradebook."""
     for name, function in REMEMBERED.items():
         patch.setattr(fingerprints, name, function, raising=False)
+        patch.setattr(submission, name, function)
     patch.setattr(batch, "grade_all", pretend_to_grade)
     patch.setattr(gradebook_file, "create", lambda path: shutil.copy(empty_gradebook, path))
 

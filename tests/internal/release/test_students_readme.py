@@ -12,7 +12,7 @@ from searchlab.instructor.release.build import in_order_of_due_date
 from searchlab.instructor.release.readme import readme
 
 from .. import forked
-from ..helpers import code_blocks, searchlab
+from ..helpers import code_blocks, searchlab, short_word_lists
 
 GUIDE = ROOT / "docs/students.md"
 TOPICS = re.compile(
@@ -70,6 +70,7 @@ def test_its_commands_run_on_a_fresh_release_and_print_what_it_shows(students_co
         command, _, sample = session.partition("\n")
         assert_shows(searchlab(*command.split()[2:], cwd=tmp_path).stdout, sample)
 
+    write_tree(tmp_path, short_word_lists())
     text = students_copy["README.md"].decode()
     text = text.replace("explore NAME", "explore dogcat").replace("check ID", "check dogcat/loads")
     commands = set(re.findall(r"(?m)(?:^|`)searchlab (\w+ [^`\n]+)", text))

@@ -56,10 +56,9 @@ def test_the_worker_has_no_tokens(env, tmp_path):
 @each_sandbox
 def test_the_sandbox_hides_the_course_and_the_other_students(env, tmp_path):
     other = example("own-neighbor").write(tmp_path / "student02") / "dc.py"
-    for private in (other, ROOT / "dc.py"):
-        look = f"os.system('cat {private} > copy') == 0"
-        assert "('got', True)" in attempt(tmp_path / "student01", look, PLAIN)
-        assert "('got', False)" in attempt(tmp_path / "student01", look, env)
+    looks = [f"os.system('cat {private} > copy') == 0" for private in (other, ROOT / "dc.py")]
+    assert "('got', True, True)" in attempt(tmp_path / "student01", ", ".join(looks), PLAIN)
+    assert "('got', False, False)" in attempt(tmp_path / "student01", ", ".join(looks), env)
 
 
 @each_sandbox
