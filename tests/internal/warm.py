@@ -11,9 +11,16 @@ from searchlab.options import Options
 
 MODULES = [
     "alembic.script",
+    "matplotlib.figure",
+    "pdb",
+    "searchlab.cli.instructor.course",
+    "searchlab.cli.instructor.term",
     "searchlab.cli.program",
     "searchlab.instructor.release.command",
+    "searchlab.instructor.term.sync",
     "searchlab.instructor.web.serve",
+    "searchlab.reports.platforms",
+    "sqlalchemy.dialects.sqlite",
 ]
 
 for name in MODULES:
