@@ -43,8 +43,10 @@ def test_a_search_is_stepped_and_played_by_keyboard(explore, tmp_path):
     for key in ("Home", "ArrowRight", "ArrowRight", "ArrowLeft"):
         page.keyboard.press(key)
     assert all(text.startswith("Expanded bear: g 0 +") for text in texts(page, ".now"))
+    page.clock.pause_at("2099-01-01")  # or a busy machine could miss the moment
     page.keyboard.press("Space")
-    page.get_by_text("3 expanded").first.wait_for()
+    page.clock.fast_forward(1100)
+    assert all(text.startswith("3 expanded") for text in texts(page, ".tally"))
     page.keyboard.press("End")
     assert page.inner_text("#play") == "Play"
     assert texts(page, ".verdict")[1].endswith("That costs 38.24, which is the least.")
