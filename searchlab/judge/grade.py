@@ -9,6 +9,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+import pytest_timeout
 from msgspec.structs import replace
 
 from searchlab.deliverable import Deliverable
@@ -22,7 +23,10 @@ from searchlab.work.snapshot import Folder, Snapshot
 from searchlab.work.submission import collect
 from searchlab.worker.student import Student
 
-UNWANTED_PLUGINS = ["cacheprovider", "faulthandler", "terminal", "unraisableexception"]
+UNWANTED_PLUGINS = [
+    *("cacheprovider", "faulthandler", "terminal", "unraisableexception"),
+    *("debugging", "doctest", "junitxml", "pastebin", "setuponly", "setupplan"),  # slow to load
+]
 
 
 def grade(
@@ -98,7 +102,7 @@ def _run_checks(judge: Judge, deliverable: Deliverable) -> None:
     with pytest.MonkeyPatch.context() as patch:
         for variable in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
             patch.delenv(variable, raising=False)
-        status = pytest.main(_pytest_arguments(deliverable), plugins=[judge])
+        status = pytest.main(_pytest_arguments(deliverable), plugins=[pytest_timeout, judge])
     if status == pytest.ExitCode.INTERRUPTED:
         raise KeyboardInterrupt
 
@@ -109,7 +113,7 @@ def _pytest_arguments(deliverable: Deliverable) -> list[str]:
     tests = root / "tests"
     arguments: list[str | Path] = ["-c", root / "pyproject.toml", "--rootdir", root]
     arguments += ["--confcutdir", tests, "-o", "pythonpath=", "--capture=no"]
-    arguments += ["--disable-plugin-autoload", "-p", "pytest_timeout"]
+    arguments += ["--disable-plugin-autoload"]
     arguments += [f"-pno:{plugin}" for plugin in UNWANTED_PLUGINS]
     arguments += ["--continue-on-collection-errors"]
     for folder in (tests / deliverable.name, tests / "hidden" / deliverable.name):

@@ -12,7 +12,6 @@ from searchlab.options import Options
 MODULES = [
     "alembic.script",
     "matplotlib.figure",
-    "pdb",
     "searchlab.cli.instructor.course",
     "searchlab.cli.instructor.term",
     "searchlab.cli.program",
