@@ -10,13 +10,14 @@ import pytest
 from searchlab.course import ROOT, load_course
 from searchlab.deliverable import deliverables
 from searchlab.files import write_tree
-from searchlab.instructor.release import build
+from searchlab.instructor.release import build, refresh
 
-from ..helpers import run
+from ..helpers import handouts_with_fixed_samples, run
 
 
 @pytest.mark.parametrize("format", ["github", "classroom50", "gradescope", "nbgrader"])
-def test_only_a_repository_has_one_and_students_may_edit_it(format):
+def test_only_a_repository_has_one_and_students_may_edit_it(format, monkeypatch):
+    monkeypatch.setattr(refresh, "refreshed", lambda _: handouts_with_fixed_samples())
     part_1 = deliverables(load_course(), ["boggle"], "1")
     tree = build.students_copy(part_1, ROOT / "course.toml", format)
     assert (build.DEV_CONTAINER in tree) == (format in ("github", "classroom50"))

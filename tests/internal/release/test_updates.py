@@ -14,7 +14,7 @@ from searchlab.instructor.release import audit, build, markers, readme, refresh
 from searchlab.instructor.release.command import with_record
 from searchlab.instructor.remote import stubs
 
-from ..helpers import git, graded, run, searchlab
+from ..helpers import git, graded, handouts_with_fixed_samples, run, searchlab
 from ..school import RIGHT, answers
 
 LONG_AGO = "2020-01-01T12:00:00Z"
@@ -42,9 +42,7 @@ def part_1(school, host, monkeypatch):
     """Boggle's Part 1, which two students have handed in. The audit's grading is left out."""
     monkeypatch.setattr(audit, "require_right_scores", lambda *_: "")
     monkeypatch.setattr(markers, "parse", PARSE_ONCE)
-    monkeypatch.setattr(
-        refresh, "refreshed", lambda _: read_tree(ROOT, "docs/boggle.md", "docs/dogcat.md")
-    )
+    monkeypatch.setattr(refresh, "refreshed", lambda _: handouts_with_fixed_samples())
     school.set('choose = "best"', 'choose = "latest"')
     school.set("due = 2021-02-04T23:59:00", "due = 2020-02-04")
     template = build.students_copy(
