@@ -1,5 +1,6 @@
 """The fixtures that several areas share, and the order in which the tests run."""
 
+import gc
 import os
 import pickle
 from pathlib import Path
@@ -46,6 +47,10 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(items):
     places = {folder: place for place, folder in enumerate(FIRST)}
     items.sort(key=lambda item: places.get(item.path.parent.name, len(FIRST)))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or pytest would search the libraries' objects for garbage, many times over
 
 
 @pytest.fixture(scope="session")
