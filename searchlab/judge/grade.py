@@ -9,7 +9,6 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-import pytest_timeout
 from msgspec.structs import replace
 
 from searchlab.deliverable import Deliverable
@@ -102,7 +101,7 @@ def _run_checks(judge: Judge, deliverable: Deliverable) -> None:
     with pytest.MonkeyPatch.context() as patch:
         for variable in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
             patch.delenv(variable, raising=False)
-        status = pytest.main(_pytest_arguments(deliverable), plugins=[pytest_timeout, judge])
+        status = pytest.main(_pytest_arguments(deliverable), plugins=[judge])
     if status == pytest.ExitCode.INTERRUPTED:
         raise KeyboardInterrupt
 

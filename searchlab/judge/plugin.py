@@ -1,10 +1,9 @@
 """The pytest plugin: it gives checks their fixtures, and records how each one ends."""
 
 import inspect
-import math
 import random
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,7 @@ import pytest
 
 from searchlab.errors import Failure, Fault, GraderError
 from searchlab.judge.outcome import Outcome
+from searchlab.judge.watchdog import patience, watchdog
 from searchlab.options import Options
 from searchlab.worker.student import Student
 
@@ -62,6 +62,11 @@ class Judge:
         self.outcomes: dict[str, Outcome] = {}  # by name
         self.errors: list[str] = []  # those that are not the student's fault
         self._collected_all = True
+
+    @pytest.fixture(autouse=True)
+    def _under_the_watchdog(self) -> Iterator[None]:
+        with watchdog(patience(self.deliverable.limits)):
+            yield
 
     @pytest.fixture
     def student(self) -> Student:
@@ -114,7 +119,7 @@ class Judge:
         items.clear()
         for name in self.deliverable.checks:
             if name in by_name:
-                items.append(self._with_timeout(by_name[name]))
+                items.append(by_name[name])
                 self.outcomes[name] = by_name[name].stash[OUTCOME]
             else:
                 self._record_missing_check(name)
@@ -162,13 +167,6 @@ class Judge:
             self._record_fault(outcome, error)
         else:
             self._record_error(outcome, error)
-
-    def _with_timeout(self, item: pytest.Item) -> pytest.Item:
-        """The check, with a limit against bugs of our own. The student's code has other limits."""
-        seconds = self.deliverable.limits.seconds
-        if math.isfinite(seconds):
-            item.add_marker(pytest.mark.timeout(max(600, 20 * seconds)))
-        return item
 
     def _has_seen_enough(self) -> bool:
         options = self._student.options

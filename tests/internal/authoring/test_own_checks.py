@@ -1,5 +1,7 @@
 """An instructor can add a check, and a broken one is never a student's score."""
 
+import sys
+
 import pytest
 
 from searchlab.files import write_tree
@@ -35,6 +37,17 @@ def test_a_fault_of_the_graders_own_is_no_score(file, old, new, cause, master):
     assert done.returncode == 2
     assert "NOT GRADED" in done.stdout and "Automatic score" not in done.stdout
     assert cause in "".join(result["errors"])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="has no watchdog")
+def test_a_check_that_never_ends_is_no_score(master):
+    edit(master / "searchlab/judge/watchdog.py", "max(600, 20 * limits.seconds)", "1")
+    (master / "tests/dogcat/test_own.py").write_text("import time\ndef test_own(): time.sleep(99)")
+    edit(master / "course.toml", "\nloads =", "\nown = 1\nloads =")
+    done, result = graded(master, "--check", "dogcat/own", cwd=master)
+    assert done.returncode == 2 and "NOT GRADED" in done.stdout
+    (error,) = result["errors"]
+    assert "test_own.py" in error and "still running after 1 s" in error
 
 
 OWN_CHECKS = '''
