@@ -55,6 +55,7 @@ def test_a_state_is_typed_so_that_the_shell_leaves_it_alone():
     assert eval(echo.stdout) == state
 
 
+@pytest.mark.slow
 def test_a_new_assignment_grades_explores_and_releases_with_no_edit(course, tmp_path, open_page):
     out = tmp_path / "out"
     done = searchlab("release", out, "--assignment", "tiles", cwd=course)

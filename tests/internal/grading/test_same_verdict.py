@@ -70,6 +70,7 @@ def test_a_check_alone_has_its_verdict_from_the_full_run(name, checks, tmp_path)
             assert verdict(example(name), tmp_path, "--check", check["id"])[1]["checks"] == [check]
 
 
+@pytest.mark.slow
 def test_plain_pytest_on_one_file_has_the_verdicts_of_the_full_run(students_copy, tmp_path):
     write_tree(tmp_path, students_copy | short_word_lists())
     _, result = graded(example("size-fixed-at-4").write(tmp_path), "boggle", cwd=tmp_path)

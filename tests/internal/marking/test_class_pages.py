@@ -113,6 +113,7 @@ def d1(graded):
     return [row["mark"] for row in graded.rows("marks.csv") if row["question"] == "dogcat/D1"]
 
 
+@pytest.mark.slow
 def test_no_key_changes_a_mark_that_was_not_meant(graded, server, open_page):
     graded.hand_in("student04", work(who="three"))
     graded.put({"roster.csv": "username\nstudent01\nstudent02\nstudent03\nstudent04\n"})
@@ -153,6 +154,7 @@ def test_no_key_changes_a_mark_that_was_not_meant(graded, server, open_page):
     assert d1(graded) == ["", "", "1", "4"]
 
 
+@pytest.mark.slow
 def test_saving_one_form_keeps_what_is_typed_in_the_others(graded, server, open_page):
     page = open_page(server.link)
     open_answer(page, "student02")

@@ -160,6 +160,7 @@ def test_missed_and_invented_words_are_set_apart_and_traced(explore, tmp_path):
     assert page.inner_text("#traced").startswith("ATE: (0, 1)")
 
 
+@pytest.mark.slow
 def test_a_word_that_could_be_a_label_counts_only_if_it_was_found(explore, tmp_path):
     boggle("wrong", swap=only_if("letters != 'ARE'")).write(tmp_path)
     page = explore("boggle", "ARE/ONS/TIL")

@@ -282,6 +282,7 @@ def test_shards_merged_by_the_workflows_steps_equal_a_single_run(classroom, mast
     assert "seeds differ" in refusal(step(merge, SEARCHLAB_SEED="1"))
 
 
+@pytest.mark.slow
 def test_a_students_page_shows_the_function_at_fault_and_what_a_failure_blocked(
     small_master, tmp_path
 ):
