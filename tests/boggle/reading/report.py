@@ -36,7 +36,6 @@ class Report:
         self.seconds = seconds  # how long the run really took
 
         self.text = tidy(printed)
-        self.board = board_pattern(game, in_rows=True).search(self.text)
         self._blank_out_the_board()
         self.numbers = [number for line in tokens_by_line(NUMBER, self.text) for number in line]
 
@@ -44,6 +43,11 @@ class Report:
         self.words = [word for word in self._printed_words() if word.start >= start]
         taken_as_right = oracle.words_on(game) & style.labels
         self.listed = {word.text for word in self.words} | taken_as_right
+
+    @cached_property
+    def board(self) -> re.Match[str] | None:
+        """Where the board is first shown, in rows."""
+        return board_pattern(self.game, in_rows=True).search(tidy(self.printed))
 
     # The words
 
