@@ -112,9 +112,8 @@ def _pytest_arguments(deliverable: Deliverable) -> list[str]:
     tests = root / "tests"
     arguments: list[str | Path] = ["-c", root / "pyproject.toml", "--rootdir", root]
     arguments += ["--confcutdir", tests, "-o", "pythonpath=", "--capture=no"]
-    arguments += ["--disable-plugin-autoload"]
+    arguments += ["--disable-plugin-autoload", "--continue-on-collection-errors"]
     arguments += [f"-pno:{plugin}" for plugin in UNWANTED_PLUGINS]
-    arguments += ["--continue-on-collection-errors"]
     for folder in (tests / deliverable.name, tests / "hidden" / deliverable.name):
         if folder.is_dir():
             arguments.append(folder)

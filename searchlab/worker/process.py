@@ -136,7 +136,8 @@ class Worker:
         write_tree(self.scratch / "work", work)
         write_tree(inside, probes)
         write_tree(inside, {"main.py": MAIN, "settings.json": json.dumps(settings).encode()})
-        shutil.copytree(INSIDE, inside / INSIDE_PACKAGE)  # with any bytecode, for a quicker start
+        # With any bytecode, for a quicker start, but for what another Python is still writing.
+        shutil.copytree(INSIDE, inside / INSIDE_PACKAGE, ignore=shutil.ignore_patterns("*.pyc.*"))
 
     def _widen_pipe(self) -> None:
         if sys.platform == "linux":
