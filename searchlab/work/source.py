@@ -39,6 +39,17 @@ def strings(tree: ast.Module) -> set[str]:
     return {value for value in constants if isinstance(value, str)}
 
 
+def compares_with_is(tree: ast.Module) -> bool:
+    """Whether it has an `is` or `is not` with something other than None, True or False."""
+    for node in _nodes(tree):
+        if isinstance(node, ast.Compare):
+            for operator, other in zip(node.ops, node.comparators):
+                is_usual = isinstance(other, ast.Constant) and isinstance(other.value, bool | None)
+                if isinstance(operator, ast.Is | ast.IsNot) and not is_usual:
+                    return True
+    return False
+
+
 def functions(tree: ast.AST) -> list[ast.FunctionDef]:
     """Every function and method that it defines, at any depth."""
     return [node for node in _nodes(tree) if isinstance(node, ast.FunctionDef)]

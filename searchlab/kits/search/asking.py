@@ -13,6 +13,7 @@ import numpy as np
 from searchlab.errors import Failure, Fault
 from searchlab.kits.search import probe
 from searchlab.kits.search.cases import JOB_SIZE, Job
+from searchlab.kits.search.equal_strings import blame_is
 from searchlab.kits.search.kit import kit_of
 from searchlab.kits.search.space import Indices, Mask, Numbers, Puzzle, Space, State, as_state
 from searchlab.worker.inside.messages import Exact
@@ -138,6 +139,8 @@ def asking_alone(student: Student, puzzle: Puzzle, expression: str) -> Iterator[
     except Fault as fault:
         fault.try_it = kit_of(student).print_command(student, puzzle, expression)
         fault.printed = fault.printed or student.printed
+        if isinstance(fault, Failure):
+            blame_is(student, fault, puzzle, expression)
         raise
 
 

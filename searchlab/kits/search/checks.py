@@ -8,6 +8,7 @@ import pytest
 from searchlab.judge.checks import begin
 from searchlab.kits.search import heuristic, paths, prices, problem, savings, searches, steps
 from searchlab.kits.search.cases import new_puzzles, quick_puzzles
+from searchlab.kits.search.equal_strings import again_with_typed_strings
 from searchlab.kits.search.estimates import estimates
 from searchlab.kits.search.kit import kit_of
 from searchlab.kits.search.text import check_name
@@ -57,18 +58,22 @@ class Checks(ForEachCost):
     def test_path_cost(self, student: Student, remark: Remark, cost: str) -> None:
         """path_cost adds the price of the step to the total so far"""
         prices.expect_prices(student, cost, remark)
+        again_with_typed_strings(student, prices.expect_prices, cost, _unsaid)
 
     def test_h_admissible(self, student: Student, remark: Remark, cost: str) -> None:
         """h never overestimates the cost to the goal"""
         heuristic.expect_admissible(student, cost, remark)
+        again_with_typed_strings(student, heuristic.expect_admissible, cost, _unsaid)
 
     def test_h_zero_at_goal(self, student: Student, cost: str) -> None:
         """h is 0 at the goal"""
         heuristic.expect_zero_at_goal(student, cost)
+        again_with_typed_strings(student, heuristic.expect_zero_at_goal, cost)
 
     def test_h_not_trivial(self, student: Student, cost: str) -> None:
         """h is a real estimate, and not just 0"""
         heuristic.expect_not_trivial(student, cost)
+        again_with_typed_strings(student, heuristic.expect_not_trivial, cost)
 
     @pytest.mark.needs("h-admissible-{cost}")
     def test_h_consistent(self, student: Student, remark: Remark, cost: str) -> None:
@@ -110,6 +115,10 @@ def expect_new_instances(student: Student, rng: random.Random, cost: str, remark
     unseen = quick + new_puzzles(kit, rng, cost, HIDDEN_PUZZLES)
     runs = searches.solve(student, unseen, share=0.025, at_least=max(len(quick), 1))
     paths.expect_optimal(student, runs, len(unseen), remark)
+
+
+def _unsaid(remark: str) -> None:
+    """Takes the remarks of a second try, which would repeat those of the first."""
 
 
 def _begin_on_h(student: Student) -> None:

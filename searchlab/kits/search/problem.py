@@ -10,7 +10,7 @@ from searchlab.kits.search import probe
 from searchlab.kits.search.cases import first_puzzle, puzzle_for
 from searchlab.kits.search.kit import kit_of
 from searchlab.kits.search.space import Puzzle, State
-from searchlab.kits.search.text import typed
+from searchlab.kits.search.text import typed, typed_as_a_copy
 from searchlab.worker.inside.messages import Exact
 from searchlab.worker.pace import interfered
 from searchlab.worker.student import Student
@@ -105,7 +105,7 @@ def _explain_goal_test(
     hint, argument = "", typed(state)
     if is_a_goal and student.call(probe.accepts_own_goal, call, Exact(state)):
         hint = f"compare {kit.state_word}s with ==, not `is`."
-        argument = _typed_as_a_copy(state)
+        argument = typed_as_a_copy(state)
     student.call(probe.goals_among, call, Exact([state]))  # for what it prints
     return Failure(
         f"{kit.with_goal(puzzle)}, goal_test({kit.quoted(state)}) "
@@ -114,15 +114,6 @@ def _explain_goal_test(
         try_it=kit.print_command(student, puzzle, f"p.goal_test({argument})"),
         printed=student.printed,
     )
-
-
-def _typed_as_a_copy(state: State) -> str:
-    """Python source for an equal state that is another object."""
-    if isinstance(state, str):
-        return f"''.join(list({typed(state)}))"
-    if isinstance(state, tuple):
-        return f"tuple(list({typed(state)}))"
-    return f"eval('{state}')"
 
 
 # Independence

@@ -25,6 +25,15 @@ def typed(value: object) -> str:
     return STRING_LITERAL.sub(_shell_safe_literal, repr(value))
 
 
+def typed_as_a_copy(value: object) -> str:
+    """Python source for an equal value that is another object."""
+    if isinstance(value, str):
+        return f"''.join(list({typed(value)}))"
+    if isinstance(value, tuple):
+        return f"tuple(list({typed(value)}))"
+    return f"eval('{value}')"
+
+
 def _shell_safe_literal(literal: re.Match[str]) -> str:
     escaped = ""
     for character in ast.literal_eval(literal[0]):

@@ -67,6 +67,10 @@ EXAMPLES = [
         """,
     ),
     dogcat(
+        "h-uses-is-and-is-admissible-either-way",
+        swap={'estimate and self.cost == "frequency"': 'estimate and self.cost is "frequency"'},
+    ),
+    dogcat(
         "inconsistent-h",
         says="No. With goal .* h falls from",
         methods="""

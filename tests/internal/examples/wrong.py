@@ -84,6 +84,37 @@ DOGCAT = [
         swap={"state == self.goal": "state is self.goal"},
     ),
     dogcat(
+        "path-cost-uses-is",
+        loses="path-cost-steps",
+        says="not `is`",
+        shows=r"\[\[1\], \[2\.\d+\]\]",
+        swap={
+            'if self.cost == "steps":\n            return c': 'if self.cost is "steps":\n            return c'
+        },
+    ),
+    dogcat(
+        "path-cost-is-wrong-only-for-a-typed-cost",
+        loses="path-cost-steps",
+        says="should give 1, but path_cost gives 2.*not `is`",
+        shows=r"\[\[2\], \[1\]\]",
+        swap={"return c + 1\n": "return c + (2 if self.cost is COSTS[0] else 1)\n"},
+    ),
+    dogcat(
+        "h-is-too-high-only-for-a-typed-cost",
+        loses="h-admissible-scrabble",
+        says="not `is`. Your code does one thing when 'scrabble' is typed",
+        never_says="See it",
+        shows=r"\[14, 4\]",
+        swap=h_is("estimate + 10", "self.cost is 'scrabble'"),
+    ),
+    dogcat(
+        "h-is-too-high-and-an-is-does-no-harm",
+        loses="h-admissible-scrabble",
+        says="See it",
+        never_says="`is`",
+        swap=h_is("estimate + 10", f"type(word) is str and {SCRABBLE}"),
+    ),
+    dogcat(
         "h-charges-the-current-word",
         loses="h-admissible-frequency",
         says="which word's rarity",

@@ -27,6 +27,7 @@ QUICK = {
     # A wrong answer, and the checks that wait for it
     "dogcat-j-and-x-cost-8": AS_IT_IS,
     "dogcat-h-over-at-one-word": AS_IT_IS,
+    "dogcat-h-is-too-high-only-for-a-typed-cost": AS_IT_IS,
     "boggle-legal-moves-ignores-path": AS_IT_IS,
     "boggle-loses-dead-ends": AS_IT_IS,
     # Files that cannot be used as they are

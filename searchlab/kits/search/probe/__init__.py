@@ -16,6 +16,7 @@ from searchlab.kits.search.probe.problems import (
     goals_among,
     initial_state,
     make,
+    pass_strings_as_typed,
 )
 from searchlab.kits.search.probe.transitions import FAILED, MOST_ACTIONS, UNKNOWN, steps
 from searchlab.kits.search.probe.values import unpack
@@ -31,6 +32,7 @@ __all__ = [
     "goals_among",
     "initial_state",
     "make",
+    "pass_strings_as_typed",
     "record_search",
     "recorded",
     "solutions",

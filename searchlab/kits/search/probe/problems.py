@@ -1,6 +1,7 @@
 """Probes on a problem as a whole: its start, its goals, and whether it affects another."""
 
 import itertools
+import sys
 from typing import TYPE_CHECKING, Any
 
 from searchlab.kits.search.probe.values import or_none
@@ -11,10 +12,20 @@ if TYPE_CHECKING:
 Call = tuple[str, tuple[Any, ...]]  # the name of the student's class, and its arguments
 State = Any
 
+_strings_are_as_typed = False
+
+
+def pass_strings_as_typed(code: "Code") -> None:
+    """From now on, a problem gets the very objects that its string arguments would be if typed."""
+    global _strings_are_as_typed
+    _strings_are_as_typed = True
+
 
 def make(code: "Code", call: Call) -> Any:
     """The student's problem. From here on, an error is reported as happening with it."""
     name, arguments = call
+    if _strings_are_as_typed:
+        arguments = tuple(sys.intern(one) if isinstance(one, str) else one for one in arguments)
     label = f"{name}{tuple(arguments)!r}"
     module = code.module.__name__
     code.context = ""
