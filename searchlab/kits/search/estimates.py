@@ -11,9 +11,9 @@ import numpy as np
 
 from searchlab.judge.checks import once
 from searchlab.kits.search.asking import Batch, ask_estimates
-from searchlab.kits.search.cases import interleave, puzzle_for
+from searchlab.kits.search.cases import puzzle_for
 from searchlab.kits.search.kit import kit_of
-from searchlab.kits.search.pairs import SAMPLE_BATCH, Pairs, Plan, plan
+from searchlab.kits.search.pairs import SAMPLE_BATCH, Pairs, Plan, in_turns, plan
 from searchlab.kits.search.space import Numbers, Space
 from searchlab.worker.pace import Floor
 from searchlab.worker.student import Student
@@ -117,8 +117,8 @@ def _ask(
     floor: Floor | None = None,
     reload_each_goal: bool = False,
 ) -> Answered:
-    """h at the pairs of one stage. The spaces take turns, so that slow code meets each."""
-    batches = interleave(pairs.batches for pairs in stage)
+    """h at the pairs of one stage."""
+    batches = in_turns(stage)
     replies = ask_estimates(
         student, batches, share=share, floor=floor, reload_each_goal=reload_each_goal
     )

@@ -16,6 +16,7 @@ import numpy as np
 from searchlab.kits.search.asking import Batch
 from searchlab.kits.search.cases import interleave, puzzle_for, shuffled
 from searchlab.kits.search.kit import Search
+from searchlab.kits.search.probe import Call
 from searchlab.kits.search.space import Indices, Mask, Numbers, Space, pair_keys
 from searchlab.options import Options
 
@@ -127,6 +128,22 @@ class Plan:
 
 
 plan = cache(Plan)
+
+
+def in_turns(stage: list[Pairs]) -> list[Batch]:
+    """A stage's batches. The spaces take turns, so that slow code meets each.
+
+    A turn lasts until the goal changes, since a right h may do a lot of work for each new problem.
+    """
+
+    def first_problem(batch: Batch) -> Call:
+        call, _ = batch.problems[0]
+        return call
+
+    by_space = []
+    for pairs in stage:
+        by_space.append([list(turn) for _, turn in itertools.groupby(pairs.batches, first_problem)])
+    return [batch for turn in interleave(by_space) for batch in turn]
 
 
 def _sample(kit: Search, space: Space, goals: list[int], size: int, rng: random.Random) -> Pairs:

@@ -1,13 +1,17 @@
 """Slow code is told that it is slow, and never gains by it."""
 
+import itertools
 import re
 
 import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from searchlab.course import Limits
+from searchlab.course import Limits, load_course
+from searchlab.deliverable import Deliverable
 from searchlab.errors import Failure, TooSlow
+from searchlab.kits.search.kit import load_kit
+from searchlab.kits.search.pairs import in_turns, plan
 from searchlab.worker.budget import Budget
 from searchlab.worker.pace import Floor, Pace
 
@@ -68,6 +72,16 @@ def test_below_the_floor_a_check_gives_both_speeds_and_no_points(name, method, c
 def test_at_the_promised_speed_even_one_word_or_goal_is_caught(name, tmp_path):
     _, result = verdict(slowed(example(name), "h", 0.0015), tmp_path)
     assert lost(result) == {f"h-admissible-{cost}" for cost in ("steps", "scrabble", "frequency")}
+
+
+def test_the_sample_has_each_problem_made_once():
+    """A right h may search the whole word list in __init__, and must still clear the floor."""
+    kit = load_kit(Deliverable(load_course(), "dogcat"))
+    batches = in_turns(plan(kit, 0, "scrabble").sample)
+    calls = [call for batch in batches for call, _ in batch.problems]
+    made = [call for call, _ in itertools.groupby(calls)]
+    assert len(made) == len(set(made)) == 16
+    assert [len(goal) for _, (_, goal, _) in made] == [3, 4] * 8
 
 
 def stream(answers, seconds, cut_short=False):
