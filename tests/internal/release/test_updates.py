@@ -14,7 +14,7 @@ from searchlab.instructor.release import audit, build, markers, readme, refresh
 from searchlab.instructor.release.command import with_record
 from searchlab.instructor.remote import stubs
 
-from ..helpers import git, graded, handouts_with_fixed_samples, run, searchlab
+from ..helpers import git, graded, handouts_with_fixed_samples, in_a_new_python, run, searchlab
 from ..school import RIGHT, answers
 
 LONG_AGO = "2020-01-01T12:00:00Z"
@@ -201,7 +201,7 @@ def test_a_repository_from_the_first_releases_template(school, host, tmp_path):
     git(tmp_path, "clone", "--no-checkout", ROOT, first := tmp_path / "first")
     git(first, "checkout", "a9bdab2")
     own = host.own("student01")
-    assert searchlab("release", own, "--part", "1", cwd=first).returncode == 0
+    assert in_a_new_python("release", own, "--part", "1", cwd=first).returncode == 0
     host.enrol("student01")
     host.push("student01", {}, LONG_AGO)
     host.push("student01", mine := read_tree(first, "boggle.py"), LONG_AGO)
