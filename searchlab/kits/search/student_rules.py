@@ -5,6 +5,8 @@ A marker who finds one price wrong takes a few marks for it, and then reads on a
 
 from typing import NamedTuple
 
+import numpy as np
+
 from searchlab.errors import Fault
 from searchlab.judge.checks import once
 from searchlab.kits.search.kit import kit_of
@@ -59,3 +61,23 @@ def rules_to_judge_by(student: Student, cost: str) -> Rules | None:
         if len(students_space.price) < least_share * len(true_space.price):
             return None
     return Rules(prices.students_spaces, failed_checks, prices.is_fully_known)
+
+
+def true_steps_at_students_prices(student: Student, cost: str) -> Rules:
+    """The rules for h when the student's steps are of no use. A price is still charged once."""
+    check = check_name("path-cost", cost)
+    try:
+        if check not in student.charged or not compare_steps(student).can_be_judged:
+            return TRUE_RULES
+        prices = price_list(student, cost)
+        if prices.ignores_the_cost:
+            return TRUE_RULES
+    except Fault:
+        return TRUE_RULES
+
+    spaces = {}
+    for space, students_space in prices.students_spaces.items():
+        price = students_space.price_of(space.source, space.target)
+        price = np.where(np.isnan(price), space.price, price)
+        spaces[space] = space.with_steps(space.source, space.target, price)
+    return Rules(spaces, [check], are_fully_known=False)

@@ -21,7 +21,11 @@ from searchlab.kits.search.estimates import (
 from searchlab.kits.search.kit import Search, kit_of
 from searchlab.kits.search.pairs import Pairs
 from searchlab.kits.search.space import TOLERANCE, Mask, Numbers, Puzzle, Space
-from searchlab.kits.search.student_rules import TRUE_RULES, Rules, rules_to_judge_by
+from searchlab.kits.search.student_rules import (
+    Rules,
+    rules_to_judge_by,
+    true_steps_at_students_prices,
+)
 from searchlab.kits.search.text import check_name
 from searchlab.worker.student import Student
 
@@ -139,7 +143,7 @@ class Survey:
 def survey_h(student: Student, cost: str) -> Survey:
     """The survey of the student's h, with allowance for the mistakes that have cost points."""
     kit = kit_of(student)
-    rules = rules_to_judge_by(student, cost) or TRUE_RULES
+    rules = rules_to_judge_by(student, cost) or true_steps_at_students_prices(student, cost)
     is_begun = not isinstance(student.charged.get("loads"), Unwritten)
     if is_begun and "independent" in student.charged:
         # If h is wrong only because one problem affects another, judge each problem alone.

@@ -29,6 +29,7 @@ def test_a_check_waits_for_its_prerequisite_in_one_line(tmp_path):
 
 ONCE_COLLIDED = [
     (example("h-is-negative"), example("cache-that-ignores-the-goal")),
+    (example("eights-in-both"), example("actions-skips-the-dictionary")),
     (example("prints-while-wrong"), example("possible-moves-keeps-own-tile")),
 ]
 
