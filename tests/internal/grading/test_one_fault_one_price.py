@@ -3,6 +3,7 @@
 import itertools
 import random
 import textwrap
+import warnings
 from dataclasses import replace
 
 import pytest
@@ -51,7 +52,8 @@ def together(one, other):
         part="",
     )
     try:
-        compile(both.source(), both.name, "exec")
+        with warnings.catch_warnings(action="ignore"):  # Python remarks on some of these faults
+            compile(both.source(), both.name, "exec")
     except (AssertionError, SyntaxError):
         return None
     return both
