@@ -46,7 +46,7 @@ def test_a_search_is_stepped_and_played_by_keyboard(explore, tmp_path):
     page.clock.pause_at("2099-01-01")  # or a busy machine could miss the moment
     page.keyboard.press("Space")
     page.clock.fast_forward(1100)
-    assert all(text.startswith("3 expanded") for text in texts(page, ".tally"))
+    assert [text.startswith("3 expanded") for text in texts(page, ".tally")] == [True, True]
     page.keyboard.press("End")
     assert page.inner_text("#play") == "Play"
     assert texts(page, ".verdict")[1].endswith("That costs 38.24, which is the least.")
