@@ -23,8 +23,17 @@ from searchlab.work.submission import collect
 from searchlab.worker.student import Student
 
 UNWANTED_PLUGINS = [
-    *("cacheprovider", "faulthandler", "terminal", "unraisableexception"),
-    *("debugging", "doctest", "junitxml", "pastebin", "setuponly", "setupplan"),  # slow to load
+    "cacheprovider",
+    "faulthandler",
+    "terminal",
+    "unraisableexception",
+    # These are only slow to load.
+    "debugging",
+    "doctest",
+    "junitxml",
+    "pastebin",
+    "setuponly",
+    "setupplan",
 ]
 
 
